@@ -1,0 +1,1 @@
+"""Hand geometry: poses, the hand frame, kinematics, pose files and the detector."""

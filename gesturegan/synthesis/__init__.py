@@ -1,0 +1,1 @@
+"""From a photo and a target pose to a picture."""

@@ -1,0 +1,163 @@
+"""What the networks are told about a pose, and how pixels travel from one pose to another.
+
+The hand is drawn as a capsule for each bone. Every pixel is shared out among the bones, the nearest
+and frontmost taking most, and moves with them. All coordinates are the hand frame's.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from gesturegan.hands.skeleton import BONES, JOINTS, KNUCKLES, WRIST, palm_direction, palm_length, thumb_side
+from gesturegan.networks.sizes import GUIDE_SIZE
+
+ELBOW_WARD = JOINTS  # a 22nd joint, down the forearm
+STARTS, ENDS = np.array([(WRIST, ELBOW_WARD), *BONES]).T
+PALM_CAPSULES = 6  # the forearm and the five bones from the wrist
+# In palm lengths, in the order of the bones: forearm, palm, then thumb to little finger.
+RADII = np.array(
+    [0.27, 0.22, 0.17, 0.17, 0.17, 0.19]
+    + [0.19, 0.14, 0.12, 0.12, 0.11, 0.1, 0.12, 0.11, 0.1, 0.115, 0.105, 0.095, 0.105, 0.095, 0.085]
+)
+IS_THUMB = np.array([0, 1, 0, 0, 0, 0] + [1] * 3 + [0] * 12)
+FINGER_CODE = np.r_[np.zeros(9), np.repeat([-1.5, -0.5, 0.5, 1.5], 3)]
+PLACE_IN_FINGER = np.r_[-2, -np.ones(5), np.tile([0, 1, 2], 5)]
+ROUND_TRIP_TOLERANCE = 0.045  # palm lengths
+
+
+def ramp(value: Tensor, zero_at: float, one_at: float) -> Tensor:
+    """A smooth step from 0 to 1."""
+    share = ((value - zero_at) / (one_at - zero_at)).clamp_(0, 1)
+    return share * share * (3 - 2 * share)
+
+
+@cache
+def pixel_grid(device: torch.device) -> Tensor:
+    """(3, pixels): x, y and 1 for the centre of each of the guide's pixels."""
+    centres = (torch.arange(GUIDE_SIZE, device=device) + 0.5) * 2 / GUIDE_SIZE - 1
+    y, x = torch.meshgrid(centres, centres, indexing="ij")
+    return torch.stack([x, y, torch.ones_like(x)]).flatten(1)
+
+
+def as_maps(rows: Tensor) -> Tensor:
+    return rows.view(-1, GUIDE_SIZE, GUIDE_SIZE)
+
+
+def pull(maps: Tensor, flow: Tensor) -> Tensor:
+    """Read `maps` (..., C, H, W) at the frame coordinates in `flow` (..., 2, h, w)."""
+    if maps.ndim == 3:
+        return pull(maps[None], flow[None])[0]
+    return F.grid_sample(maps, flow.permute(0, 2, 3, 1), padding_mode="border", align_corners=False)
+
+
+class Capsules:
+    """One pose, drawn at the guide's size. Tensors are (bones, pixels) unless they say otherwise."""
+
+    def __init__(self, joints: np.ndarray, device: torch.device | str = "cpu") -> None:
+        self.grid = pixel_grid(torch.device(device))
+        self.palm = palm_length(joints)
+        up = palm_direction(joints)
+        joints = np.vstack([joints, joints[WRIST] - np.array([up.real, up.imag, 0]) * self.palm])
+        self.joints = joints
+        self.flat = joints[:, 0] + 1j * joints[:, 1]
+        self.starts, self.spans = self.flat[STARTS], self.flat[ENDS] - self.flat[STARTS]
+        self.depths = (joints[:, 2] - joints[WRIST, 2]) / self.palm
+
+        # A bone's coordinates are affine in the pixel's, so one product gives them for all bones.
+        axes = np.exp(-1j * np.angle(self.spans)) / self.palm
+        terms = np.stack([axes, 1j * axes, -axes * self.starts], axis=1)
+        along, self.across = (self.tensor(np.stack([terms.real, terms.imag])) @ self.grid).unbind()
+        lengths = self.tensor(np.maximum(np.abs(self.spans) / self.palm, 1e-4))[:, None]
+        radii = self.tensor(RADII)[:, None]
+        self.below_wrist = as_maps(along[0].clone())
+        self.place = (along / lengths).clamp_(0, 1)
+        distance = along.addcmul_(self.place, lengths, value=-1).square_().addcmul_(self.across, self.across).sqrt_()
+        self.outside = distance - radii  # palm lengths from each capsule's surface
+
+        near, far = (self.tensor(self.depths[ends])[:, None] for ends in (STARTS, ENDS))
+        behind = torch.addcmul(near, self.place, far - near)
+        behind.add_(distance.div_(radii).clamp_(max=1).square_(), alpha=0.06).add_(self.outside.relu(), alpha=4)
+        # The floor keeps far bones' shares out of the denormal range, where a CPU is slow.
+        shares = behind.sub_(behind.amin(0)).mul_(-40).clamp_(min=-20).exp_()
+        self.shares = shares.div_(shares.sum(0))
+        self.placed_shares = self.shares * self.place
+
+    def tensor(self, values: np.ndarray) -> Tensor:
+        return torch.as_tensor(values, dtype=torch.float32, device=self.grid.device)
+
+    def spread(self, at_start: np.ndarray, rise: np.ndarray | None = None) -> Tensor:
+        """Paint values (C, bones) on each bone's pixels, changing by `rise` along the bone."""
+        painted = self.tensor(at_start) @ self.shares
+        if rise is not None:
+            painted.addmm_(self.tensor(rise), self.placed_shares)
+        return as_maps(painted)
+
+    def distance(self) -> Tensor:
+        """(1, H, W): palm lengths outside the hand, forearm included. Negative inside."""
+        return as_maps(self.outside.amin(0))
+
+    def forearm(self) -> Tensor:
+        """(1, H, W): 1 on what stays with the arm, fading to 0 at the heel of the hand."""
+        clear_of_fingers = ramp(as_maps(self.outside[PALM_CAPSULES + 1 :].amin(0)), 0.05, 0.2)
+        return ramp(self.below_wrist, -0.08, 0.12) * clear_of_fingers
+
+    def outlines(self) -> Tensor:
+        """(6, H, W): how far inside the palm and each finger a pixel is, hidden parts included."""
+        fingers = self.outside[PALM_CAPSULES:].unflatten(0, (5, 3)).amin(1)
+        parts = torch.cat([self.outside[:PALM_CAPSULES].amin(0, keepdim=True), fingers])
+        return as_maps(parts.mul_(-8).add_(1).clamp_(min=0))
+
+    def attitudes(self) -> np.ndarray:
+        """(2, bones): whether each bone shows its palm side or its back, and how it leans away."""
+        lean = self.depths[ENDS] - self.depths[STARTS]
+        length = np.hypot(np.abs(self.spans) / self.palm, lean) + 1e-3
+        across = (self.flat[KNUCKLES[0]] - self.flat[KNUCKLES[-1]]) / self.palm
+        facing = (across * self.spans.conj()).imag / self.palm / length
+        # These bones do not hinge about the line of the knuckles, so they face as the palm does.
+        facing[: PALM_CAPSULES + 3] = thumb_side(self.joints)
+        return np.stack([1.5 * facing, lean / length])
+
+    def surface(self) -> Tensor:
+        """(7, H, W): which bone is in front, the place along and across it, its depth and its attitude."""
+        depth = 2 * self.depths
+        at_start = np.vstack([IS_THUMB, FINGER_CODE, PLACE_IN_FINGER / 2, depth[STARTS], self.attitudes()])
+        rise = np.zeros_like(at_start)
+        rise[2], rise[3] = 0.5, depth[ENDS] - depth[STARTS]
+        across = as_maps((self.shares * self.across).sum(0) * 8)
+        return torch.cat([self.spread(at_start, rise), across]) * ramp(self.distance(), 0.2, 0.08)
+
+    def flow_to(self, other: "Capsules") -> Tensor:
+        """(2, H, W): where each pixel of this pose lies in the other."""
+        # A bone that points at the camera has no direction to speak of, so it turns with the forearm.
+        steady = 0.002 * other.spans[0] * self.spans[0].conj()
+        turns = np.exp(1j * np.angle(other.spans * self.spans.conj() + steady)) * other.palm / self.palm
+        shifts, stretches = other.starts - turns * self.starts, other.spans - turns * self.spans
+        at_start = np.stack([turns.real, turns.imag, shifts.real, shifts.imag])
+        rise = np.vstack([np.zeros((2, len(turns))), stretches.real, stretches.imag])
+        cos, sin, right, down = self.spread(at_start, rise)
+        x, y = as_maps(self.grid[:2])
+        return torch.stack([cos * x - sin * y + right, sin * x + cos * y + down])
+
+
+class Guide(NamedTuple):
+    """A move from a source pose to a target pose, as maps (..., C, H, W) in the target's frame."""
+
+    pose: Tensor  # the target's outlines and surface
+    flow: Tensor  # where each pixel comes from in the source's frame
+    visible: Tensor  # 1 where the source shows that spot, 0 where something covered it
+    alike: Tensor  # 1 where the bone shows the camera the same side as in the source
+    forearm: Tensor
+
+    @classmethod
+    def between(cls, source: Capsules, target: Capsules) -> "Guide":
+        flow = target.flow_to(source)
+        # A spot that was covered belongs to another bone in the source, so the way back ends elsewhere.
+        miss = (pull(source.flow_to(target), flow) - as_maps(target.grid[:2])) / (ROUND_TRIP_TOLERANCE * target.palm)
+        visible = ramp(miss.square().sum(0, keepdim=True).sqrt(), 1.6, 0.4)
+        turned = np.linalg.norm(target.attitudes() - source.attitudes(), axis=0, keepdims=True)
+        alike = ramp(target.spread(turned), 1.1, 0.25)
+        return cls(torch.cat([target.outlines(), target.surface()]), flow, visible, alike, target.forearm())

@@ -1,0 +1,46 @@
+"""What the loop needs to know about a network in order to train it."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+from accelerate import Accelerator
+from torch import Tensor, nn
+
+from gesturegan.training.learner import Learner
+
+
+class Samples(ABC):
+    """Endless examples. Each depends on its number and the seed alone, so a resumed run sees the same ones."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def __getitem__(self, number: int) -> Any:
+        return self.draw(np.random.default_rng([self.seed, number]))
+
+    @abstractmethod
+    def draw(self, rng: np.random.Generator) -> Any: ...
+
+
+def choose(rng: np.random.Generator, weights: np.ndarray) -> int:
+    return int(rng.choice(len(weights), p=weights / weights.sum()))
+
+
+class Task(ABC):
+    name: ClassVar[str]
+    batch_size: ClassVar[int]
+    rate: ClassVar[float] = 2e-3
+
+    def __init__(self, network: nn.Module, samples: Samples, accelerator: Accelerator) -> None:
+        self.samples = samples
+        self.learner = Learner(network, accelerator)
+        self.learners = {self.name: self.learner}
+
+    @abstractmethod
+    def step(self, batch: Any, rate: float, number: int, progress: float) -> dict[str, Tensor]:
+        """Learn from batch `number`, `progress` (0–1) of the way through the run, and return the named losses."""
+
+    def sheet(self, network: nn.Module, batch: Any) -> list[Tensor]:
+        """Rows of RGB pictures (B, 3, H, W) that show how `network` does."""
+        return []
