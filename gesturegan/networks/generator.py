@@ -28,7 +28,7 @@ class Generator(nn.Module):
         mean, which is 0. `guide` is (B, 16, 128, 128).
         """
         inputs = torch.cat([source, F.avg_pool2d(warped, 2), guide], dim=1)
-        outputs = self.unet(inputs.contiguous(memory_format=torch.channels_last)).float().contiguous()
+        outputs = self.unet(inputs).contiguous()
         painted = F.pixel_shuffle(outputs[:, :16], 2)
         copied = F.interpolate(outputs[:, 16:].sigmoid(), scale_factor=2.0)
         return torch.addcmul(painted[:, :3], copied, warped[:, :3]), 4 * painted[:, 3:]

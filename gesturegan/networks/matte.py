@@ -22,4 +22,4 @@ class Matte(nn.Module):
         light = light - (light * core).sum((2, 3), keepdim=True) / core.sum((2, 3), keepdim=True)
         hue = 4 * (light[:, :2] - light[:, 1:])
         inputs = torch.cat([1.5 * light, hue, outlines], dim=1)
-        return 4 * self.unet(inputs.contiguous(memory_format=torch.channels_last)).float()
+        return 4 * self.unet(inputs)

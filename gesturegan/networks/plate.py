@@ -30,5 +30,5 @@ class Plate(nn.Module):
         centred = rough - rough.mean((2, 3), keepdim=True)
         # Working in units of the picture's contrast keeps a plain wall plain.
         contrast = centred.square().mean((1, 2, 3), keepdim=True).sqrt() + 0.01
-        inputs = torch.cat([centred / contrast, hole], dim=1).contiguous(memory_format=torch.channels_last)
-        return rough + hole * contrast * self.unet(inputs).float()
+        inputs = torch.cat([centred / contrast, hole], dim=1)
+        return rough + hole * contrast * self.unet(inputs)

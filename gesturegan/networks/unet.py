@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
@@ -35,6 +36,7 @@ class UNet(nn.Module):
         nn.init.normal_(self.head.weight, std=1e-3)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        inputs = inputs.to(self.stem.weight.dtype, memory_format=torch.channels_last)
         features, skips = self.stem(inputs).relu_(), []
         for down in self.down:
             skips.append(features)
@@ -43,4 +45,4 @@ class UNet(nn.Module):
         features = self.middle(features + self.overview(features.relu().mean((2, 3)))[..., None, None])
         for narrow, up, skip in zip(self.narrow[::-1], self.up[::-1], skips[::-1], strict=True):
             features = up(F.interpolate(narrow(features), scale_factor=2.0).add_(skip))
-        return self.head(features)
+        return self.head(features).float()

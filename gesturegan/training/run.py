@@ -12,6 +12,7 @@ from safetensors.torch import load_file
 from gesturegan.devices import best_device, has_fast_bfloat16
 from gesturegan.errors import InputError
 from gesturegan.networks.checkpoint import NETWORKS, Networks, Widths, save_network
+from gesturegan.synthesis.hub import checkpoint_folder
 from gesturegan.training.data import TrainingData
 from gesturegan.training.generator_task import GeneratorTask
 from gesturegan.training.lifter_task import LifterTask, Skeletons
@@ -93,7 +94,7 @@ def train(settings: Settings) -> None:
     device = best_device()
     accelerator = Accelerator(mixed_precision="bf16" if has_fast_bfloat16(device) else "no", cpu=device.type == "cpu")
     torch.manual_seed(settings.seed)
-    networks = Networks.load(Path(settings.init)) if settings.init else Networks(settings.widths)
+    networks = Networks.load(checkpoint_folder(settings.init)) if settings.init else Networks(settings.widths)
     with accelerator.local_main_process_first():
         data = load_data(settings)
     for name in NETWORKS:

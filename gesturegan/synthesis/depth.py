@@ -1,0 +1,36 @@
+"""Giving a flat pose its depth."""
+
+import numpy as np
+import torch
+
+from gesturegan.hands.frame import HandFrame
+from gesturegan.hands.pose import Pose, Side
+from gesturegan.hands.skeleton import WRIST, palm_length
+from gesturegan.networks.lifter import Lifter
+
+FULL_MOVE = 0.08  # palm lengths after which a joint's depth is wholly the lifter's
+
+
+@torch.inference_mode()
+def guess_depth(lifter: Lifter, points: np.ndarray, side: Side | None) -> np.ndarray:
+    frame = HandFrame.around(Pose(points[:, :2], side))
+    return lifter(torch.tensor(frame.joints[None], dtype=torch.float32))[0].numpy() * frame.span / 2
+
+
+def whole(lifter: Lifter, pose: Pose) -> Pose:
+    """The pose with a side and a depth. A hand with no side is taken to show its palm."""
+    side = pose.side or ("right" if pose.shows_palm else "left")
+    return Pose(pose.points if pose.has_depth else np.c_[pose.points, guess_depth(lifter, pose.points, side)], side)
+
+
+def following(lifter: Lifter, target: Pose, source: Pose) -> Pose:
+    """The target with a side and a depth, both continuing the source's."""
+    side = target.side or source.side
+    if target.has_depth:
+        return Pose(target.points, side)
+    known = source.points[:, 2] - source.points[WRIST, 2]
+    # Carrying over the lifter's error on the source means that a small drag changes the depth a little.
+    error = known - guess_depth(lifter, source.points, source.side)
+    guess = guess_depth(lifter, target.points, side) + error * palm_length(target.points) / palm_length(source.points[:, :2])
+    moved = np.linalg.norm(target.points - source.points[:, :2], axis=1) / source.palm_length
+    return Pose(np.c_[target.points, source.points[:, 2] + np.minimum(moved / FULL_MOVE, 1) * (guess - known)], side)

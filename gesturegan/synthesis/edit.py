@@ -1,0 +1,68 @@
+"""One hand in a new pose: what the generator draws, what the photo lends it, and what stays as it was."""
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from gesturegan.hands.frame import HandFrame
+from gesturegan.hands.pose import Pose
+from gesturegan.hands.skeleton import WRIST
+from gesturegan.networks.generator import Generator
+from gesturegan.synthesis.filters import blur, dilate, erode
+from gesturegan.synthesis.forearm import Bend
+from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, pull, ramp
+from gesturegan.synthesis.layer import doubled, generator_inputs, to_absolute
+from gesturegan.synthesis.source import SourceHand
+
+STILL = 0.025  # palm lengths: what moved less than this fades back into the photo's own pixels
+
+
+def travel(source: Pose, target: Pose) -> np.ndarray:
+    """How far each joint moved, in palm lengths."""
+    steps = target.points - source.points
+    steps[:, 2] -= steps[WRIST, 2]
+    return np.linalg.norm(steps, axis=1) / source.palm_length
+
+
+class Edit:
+    """Maps (C, 256, 256) from which `compose` makes a picture of any size."""
+
+    def __init__(self, generator: Generator, source: SourceHand, target: Pose) -> None:
+        self.source, self.frame = source, HandFrame.around(target)
+        self.bend = Bend.between(source.pose, target)
+        capsules = Capsules(self.frame.joints, source.layer.device)
+        guide = Guide.between(source.capsules, capsules)
+        colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in guide))))
+        drawn = to_absolute(colour[0], source.tone)
+        self.alpha = logit[0].sigmoid() * doubled(ramp(guide.forearm, 1.0, 0.5) * ramp(capsules.distance(), 0.36, 0.28))
+
+        travelled = travel(source.pose, target)
+        moved = along_bones(capsules, travelled)
+        self.vacated = disturbed(source.capsules, along_bones(source.capsules, travelled))
+        self.covered = disturbed(capsules, moved)
+
+        # The picture is `base + lent * photo[flow]`: the photo's own pixels stand in for the drawn
+        # ones wherever it shows the same skin from the same side.
+        self.flow = doubled(guide.flow)
+        pulled, skin = pull(torch.cat([source.crop, source.skin]), self.flow).split([3, 1])
+        shown = F.avg_pool2d(skin, 2) * erode(guide.visible, 1) * guide.alike
+        difference = blur(F.avg_pool2d(pulled - drawn, 2) * shown, 1.6) / (blur(shown, 1.6) + 0.02)
+        agrees = ramp((difference / source.tone).abs().amax(0, keepdim=True), 0.45, 0.2)
+        self.lent = skin * doubled(blur(erode(guide.visible, 1) * guide.alike * agrees, 0.8))
+        # Skin that went far has new light on it, so only its fine texture is lent.
+        relit = doubled(difference * ramp(moved, 0.1, 0.6))
+        self.base = drawn - self.lent * (drawn + relit)
+
+
+def along_bones(capsules: Capsules, travelled: np.ndarray) -> Tensor:
+    travelled = np.append(travelled, travelled[WRIST])
+    return capsules.spread(travelled[None, STARTS], travelled[None, ENDS] - travelled[None, STARTS])
+
+
+def disturbed(capsules: Capsules, moved: Tensor) -> Tensor:
+    """1 on and around what moved, falling to exactly 0 at the frame's edge."""
+    distance = capsules.distance()
+    near = ramp(moved, 0.002, STILL) * (distance < 0.25)
+    share = ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * ramp(distance, 0.42, 0.34)
+    return doubled(F.pad(share[:, 1:-1, 1:-1], (1, 1, 1, 1)))

@@ -1,0 +1,67 @@
+"""An opened photo."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import torch
+from PIL import Image
+
+from gesturegan.errors import InputError
+from gesturegan.hands.pose import Pose
+from gesturegan.networks.checkpoint import Networks
+from gesturegan.synthesis.compose import compose
+from gesturegan.synthesis.depth import following, whole
+from gesturegan.synthesis.edit import Edit, travel
+from gesturegan.synthesis.source import SourceHand
+from gesturegan.synthesis.view import Pyramid, View
+
+Targets = Pose | Mapping[int, Pose]
+
+
+class Scene:
+    """A photo and its hands, ready to be rendered in any pose. `GestureGAN.open` makes one."""
+
+    def __init__(self, networks: Networks, photo: np.ndarray, hands: Sequence[Pose]) -> None:
+        self._networks = networks
+        self._pyramid = Pyramid(photo)
+        self._sources = [SourceHand(networks, photo, whole(networks.lifter, hand)) for hand in hands]
+
+    @property
+    def hands(self) -> list[Pose]:
+        return [source.pose for source in self._sources]
+
+    @property
+    def photo(self) -> np.ndarray:
+        """The upright sRGB pixels (H, W, 3), read-only."""
+        return self._pyramid.levels[0]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.photo.shape[1], self.photo.shape[0]
+
+    def with_depth(self, target: Pose, hand: int = 0) -> Pose:
+        """The target as it will be rendered for that hand: with a side, and with a depth for each joint."""
+        if not self._sources:
+            raise InputError("No hand was found in the photo.")
+        if hand not in range(len(self._sources)):
+            raise InputError(f"The photo has no hand {hand}. Its hands are numbered from 0 to {len(self._sources) - 1}.")
+        if not isinstance(target, Pose):
+            raise TypeError(f"A target must be a Pose, not {type(target).__name__}.")
+        return following(self._networks.lifter, target, self._sources[hand].pose)
+
+    @torch.inference_mode()
+    def render(self, target: Targets, *, max_side: int | None = None, region: Sequence[float] | None = None) -> Image.Image:
+        """The photo with its first hand in the pose `target`, or with several, given as `{hand's index: pose}`.
+
+        `region` (left, top, right, bottom) renders only that part. `max_side` scales the result down to fit.
+        """
+        view = View.of(self.size, region, max_side)
+        poses = self._poses(target)
+        # Hands come largest first, and the largest is most likely in front.
+        moved = [hand for hand in sorted(poses, reverse=True) if travel(self.hands[hand], poses[hand]).max() > 1e-4]
+        edits = [Edit(self._networks.generator, self._sources[hand], poses[hand]) for hand in moved]
+        return Image.fromarray(compose(self._pyramid, view, edits))
+
+    def _poses(self, target: Targets) -> dict[int, Pose]:
+        targets = target if isinstance(target, Mapping) else {0: target}
+        return {hand: self.with_depth(pose, hand) for hand, pose in targets.items()}
