@@ -1,9 +1,11 @@
 """Writing files whole or not at all."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from gesturegan.errors import InputError
 
 
 @contextmanager
@@ -16,3 +18,21 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Files are compared by identity, since links and case-blind disks give one file many names."""
+
+    def identity(path: Path) -> tuple[int, int]:
+        return path.stat().st_dev, path.stat().st_ino
+
+    taken = {identity(path) for path in inputs if path.exists()}
+    for path in outputs:
+        if path.exists() and identity(path) in taken:
+            raise InputError(f"{path} is an input, and would be overwritten. Choose another name for the result.")
+
+
+def bundled(name: str) -> Path:
+    """A top-level folder of the repository. An installed package holds it inside itself."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name

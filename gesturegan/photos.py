@@ -10,7 +10,7 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from gesturegan.errors import InputError
 from gesturegan.files import replacing
 
-PhotoSource = str | Path | Image.Image | np.ndarray
+PhotoSource = str | Path | io.BytesIO | Image.Image | np.ndarray
 
 MAX_PIXELS = 110_000_000
 MAX_BYTES = 60 * 2**20
@@ -19,10 +19,10 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF")
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".heif", ".gif", ".bmp", ".tif", ".tiff"}
 TOO_MANY_PIXELS = f"The photo has more than {MAX_PIXELS // 10**6} megapixels. Scale it down first."
 SAVE_OPTIONS: dict[str, dict] = {
-    ".png": {"compress_level": 1},
-    ".jpg": {"quality": 95, "subsampling": 0},
-    ".jpeg": {"quality": 95, "subsampling": 0},
-    ".webp": {"quality": 95},
+    ".png": {"format": "PNG", "compress_level": 1},
+    ".jpg": {"format": "JPEG", "quality": 95, "subsampling": 0},
+    ".jpeg": {"format": "JPEG", "quality": 95, "subsampling": 0},
+    ".webp": {"format": "WEBP", "quality": 95},
 }
 
 
@@ -41,7 +41,7 @@ def read_photo(source: PhotoSource) -> np.ndarray:
         with warnings.catch_warnings(action="ignore"):  # of odd EXIF, and of sizes that we check ourselves
             if isinstance(source, Image.Image):
                 return to_srgb(source.copy())
-            with open_photo(Path(source)) as image:
+            with open_photo(source) as image:
                 return to_srgb(image)
     except InputError:
         raise
@@ -55,17 +55,18 @@ def read_photo(source: PhotoSource) -> np.ndarray:
         raise InputError("The photo is damaged or cut short. Save or copy it again.") from error
 
 
-def open_photo(path: Path) -> Image.Image:
+def open_photo(source: str | Path | io.BytesIO) -> Image.Image:
     import pillow_heif  # not at the top: training from a pack runs without it
 
     pillow_heif.register_heif_opener()
-    if not path.is_file():
-        raise InputError(f"There is no file at {path}.")
-    if path.stat().st_size == 0:
+    if not isinstance(source, io.BytesIO) and not Path(source).is_file():
+        raise InputError(f"There is no file at {source}.")
+    size = source.getbuffer().nbytes if isinstance(source, io.BytesIO) else Path(source).stat().st_size
+    if size == 0:
         raise InputError("The file is empty.")
-    if path.stat().st_size > MAX_BYTES:
+    if size > MAX_BYTES:
         raise InputError(f"The photo is larger than {MAX_BYTES // 2**20} MB. Save it smaller first.")
-    return Image.open(path, formats=FORMATS)
+    return Image.open(source, formats=FORMATS)
 
 
 def to_srgb(image: Image.Image) -> np.ndarray:
@@ -99,9 +100,19 @@ def apply_profile(image: Image.Image, data: bytes) -> Image.Image:
         return image  # viewers ignore a broken profile too
 
 
-def write_photo(image: Image.Image, path: Path) -> None:
-    """Save in the format that the name asks for. Pictures made from pixels carry no metadata."""
-    if path.suffix.lower() not in SAVE_OPTIONS:
+def encode_photo(image: Image.Image, suffix: str) -> bytes:
+    """A file in the format that the suffix names. Pictures made from pixels carry no metadata."""
+    options = SAVE_OPTIONS.get(suffix.lower())
+    if not options:
         raise InputError("The picture's name must end in .png, .jpg or .webp.")
+    if image.mode == "RGBA" and options["format"] == "JPEG":
+        raise InputError("JPEG has no transparency. Use a name that ends in .png or .webp.")
+    file = io.BytesIO()
+    image.save(file, **options)
+    return file.getvalue()
+
+
+def write_photo(image: Image.Image, path: Path) -> None:
+    data = encode_photo(image, path.suffix)
     with replacing(path) as draft:
-        image.save(draft, **SAVE_OPTIONS[path.suffix.lower()])
+        draft.write_bytes(data)

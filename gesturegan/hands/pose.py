@@ -45,9 +45,19 @@ class Pose:
         object.__setattr__(self, "points", array)
         object.__setattr__(self, "side", side)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pose) and self.side == other.side and np.array_equal(self.points, other.points)
+
+    def __hash__(self) -> int:
+        return hash((self.side, *self.points.flat))
+
     @property
     def has_depth(self) -> bool:
         return self.points.shape[1] == 3
+
+    @property
+    def other_side(self) -> Side:
+        return "right" if self.side == "left" else "left"
 
     @property
     def palm_length(self) -> float:

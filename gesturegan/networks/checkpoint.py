@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save
 from torch import nn
 
 from gesturegan.errors import InputError
-from gesturegan.files import replacing
+from gesturegan.files import bundled, replacing
 from gesturegan.networks.generator import Generator
 from gesturegan.networks.lifter import Lifter
 from gesturegan.networks.matte import Matte
@@ -20,7 +20,7 @@ FORMAT_VERSION = 1
 NETWORKS = ("lifter", "matte", "plate", "generator")
 CONFIG_FILE = "config.json"
 FILES = [CONFIG_FILE, *(f"{name}.safetensors" for name in NETWORKS)]
-SHIPPED = Path(__file__).parents[2] / "checkpoints"
+SHIPPED = bundled("checkpoints")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from gesturegan.hands.frame import frame_to_pixels
+from gesturegan.hands.frame import CORNERS, frame_to_pixels
 from gesturegan.hands.skeleton import transform
 from gesturegan.networks.sizes import HAND_SIZE
 from gesturegan.synthesis.edit import Edit
@@ -68,9 +68,8 @@ def fetch(photo: Pyramid, places: Tensor, step: float) -> Tensor:
     return to_tensor(photo.fetch(places.cpu().numpy(), step)).to(places.device)
 
 
-def tiles(painters: list[Painter], view: View) -> Iterator[tuple[tuple[slice, slice], Tensor]]:
-    """The parts of the view that may change, each with its pixels' places in the photo."""
-    points = [corners for painter in painters for corners in painter.corners()]
+def tiles(painters: list[Painter], view: View, points: list[np.ndarray]) -> Iterator[tuple[tuple[slice, slice], Tensor]]:
+    """The parts of the view around `points`, each with its pixels' places in the photo."""
     if not points:
         return
     corners, margin = transform(np.vstack(points), np.linalg.inv(view.to_photo)), max(painter.zoom for painter in painters) + 2
@@ -88,7 +87,7 @@ def compose(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
     """The view's RGB pixels with the edits in them. Later edits lie on top."""
     canvas = photo.show(view).copy()
     painters = [Painter(edit, photo, view) for edit in edits]
-    for tile, places in tiles(painters, view):
+    for tile, places in tiles(painters, view, [corners for painter in painters for corners in painter.corners()]):
         kept, origins = to_tensor(canvas[tile]).to(places.device), places
         if offsets := [edit.bend.offsets(places) for edit in edits if edit.bend]:
             offset = torch.stack(offsets).sum(0)
@@ -102,4 +101,15 @@ def compose(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
             colour, alpha, covered = painter.hand(places)
             picture, changed = torch.lerp(picture, colour, alpha), torch.maximum(changed, covered)
         canvas[tile] = to_pixels(torch.lerp(kept, picture, changed))
+    return canvas
+
+
+def coverage(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
+    """The alpha (H, W) of the edited hands, as bytes."""
+    canvas = np.zeros(view.size[::-1], np.uint8)
+    for edit in edits:
+        painter = Painter(edit, photo, view)
+        for tile, places in tiles([painter], view, [transform(CORNERS, np.linalg.inv(edit.frame.matrix))]):
+            inside = apply(edit.frame.matrix, places).abs().amax(0) < 1
+            canvas[tile] = np.maximum(canvas[tile], to_pixels(painter.hand(places)[1] * inside)[..., 0])
     return canvas

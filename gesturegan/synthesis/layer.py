@@ -42,8 +42,8 @@ def find_matte(network: Matte, crop: Tensor, capsules: Capsules) -> Tensor:
 
 def cut_out(crop: Tensor, alpha: Tensor) -> Tensor:
     """RGBA whose edge pixels take their colour from further in, since theirs is part background."""
-    inside = F.avg_pool2d(alpha, 5, stride=1, padding=2, count_include_pad=False)
-    return torch.cat([flood(crop[None], ramp(inside, 0.65, 0.98)[None])[0], alpha])
+    inside = F.avg_pool2d(alpha, 7, stride=1, padding=3, count_include_pad=False)
+    return torch.cat([flood(crop[None], ramp(inside, 0.72, 0.98)[None])[0], alpha])
 
 
 def mean_tone(cutout: Tensor, capsules: Capsules) -> Tensor:

@@ -1,5 +1,6 @@
 """An opened photo."""
 
+import copy
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from PIL import Image
 from gesturegan.errors import InputError
 from gesturegan.hands.pose import Pose
 from gesturegan.networks.checkpoint import Networks
-from gesturegan.synthesis.compose import compose
+from gesturegan.synthesis.compose import compose, coverage
 from gesturegan.synthesis.depth import following, whole
 from gesturegan.synthesis.edit import Edit, travel
 from gesturegan.synthesis.source import SourceHand
@@ -24,7 +25,7 @@ class Scene:
     def __init__(self, networks: Networks, photo: np.ndarray, hands: Sequence[Pose]) -> None:
         self._networks = networks
         self._pyramid = Pyramid(photo)
-        self._sources = [SourceHand(networks, photo, whole(networks.lifter, hand)) for hand in hands]
+        self._sources = [SourceHand(networks, photo, self.lifted(hand)) for hand in hands]
 
     @property
     def hands(self) -> list[Pose]:
@@ -39,15 +40,29 @@ class Scene:
     def size(self) -> tuple[int, int]:
         return self.photo.shape[1], self.photo.shape[0]
 
-    def with_depth(self, target: Pose, hand: int = 0) -> Pose:
-        """The target as it will be rendered for that hand: with a side, and with a depth for each joint."""
+    def hand(self, hand: int = 0) -> Pose:
+        """One of `hands`, or an error that says why there is no such hand."""
         if not self._sources:
             raise InputError("No hand was found in the photo.")
         if hand not in range(len(self._sources)):
             raise InputError(f"The photo has no hand {hand}. Its hands are numbered from 0 to {len(self._sources) - 1}.")
+        return self._sources[hand].pose
+
+    def with_hands(self, hands: Sequence[Pose]) -> "Scene":
+        """The same photo with corrected keypoints. Only the hands that differ are prepared again."""
+        scene, ready = copy.copy(self), {source.pose: source for source in self._sources}
+        scene._sources = [ready.get(hand) or SourceHand(self._networks, self.photo, self.lifted(hand)) for hand in hands]
+        return scene
+
+    def lifted(self, pose: Pose, after: Pose | None = None) -> Pose:
+        """The pose with a side and a depth. What it lacks continues from `after`, or is guessed from its shape."""
+        return following(self._networks.lifter, pose, after) if after else whole(self._networks.lifter, pose)
+
+    def with_depth(self, target: Pose, hand: int = 0) -> Pose:
+        """The target as it will be rendered for that hand, its side and depth continuing the hand's."""
         if not isinstance(target, Pose):
             raise TypeError(f"A target must be a Pose, not {type(target).__name__}.")
-        return following(self._networks.lifter, target, self._sources[hand].pose)
+        return self.lifted(target, after=self.hand(hand))
 
     @torch.inference_mode()
     def render(self, target: Targets, *, max_side: int | None = None, region: Sequence[float] | None = None) -> Image.Image:
@@ -61,6 +76,16 @@ class Scene:
         moved = [hand for hand in sorted(poses, reverse=True) if travel(self.hands[hand], poses[hand]).max() > 1e-4]
         edits = [Edit(self._networks.generator, self._sources[hand], poses[hand]) for hand in moved]
         return Image.fromarray(compose(self._pyramid, view, edits))
+
+    @torch.inference_mode()
+    def cut_out(self, target: Targets) -> Image.Image:
+        """The re-posed hands alone: RGBA of the photo's size, fading out at the wrist."""
+        edits = [Edit(self._networks.generator, self._sources[hand], pose) for hand, pose in self._poses(target).items()]
+        alpha = Image.fromarray(coverage(self._pyramid, View.of(self.size, None, None), edits))
+        picture = Image.new("RGB", self.size)
+        picture.paste(self.render(target), mask=alpha.point(lambda value: 255 * (value > 0)))  # no background hides in it
+        picture.putalpha(alpha)
+        return picture
 
     def _poses(self, target: Targets) -> dict[int, Pose]:
         targets = target if isinstance(target, Mapping) else {0: target}

@@ -61,7 +61,8 @@ class Pairs(Samples):
         self.data = data
         self.cutouts = np.load(cutouts, mmap_mode="r")
         doubt = np.array(self.cutouts["doubt"])
-        self.weights = data.weights * (doubt <= max(0.22, np.median(doubt)))
+        # Ready-made cut-outs have the only exact outlines, so they are drawn more often.
+        self.weights = data.weights * np.where(data.misfits == 0, 2.2, doubt <= max(0.2, np.median(doubt)))
         self.thumb_sides = np.array([thumb_side(joints) for joints in data.joints])
 
     def partner(self, rng: np.random.Generator, first: int) -> int:

@@ -6,10 +6,14 @@ import numpy as np
 from gesturegan.networks.sizes import GUIDE_SIZE
 from gesturegan.synthesis.guide import Capsules
 
+SMALLEST_GAP = 220  # pixels; a smaller black patch inside a hand is a shadow, as in a fist
+
 
 def matte_on_black(crop: np.ndarray) -> np.ndarray:
     """The matte of a hand that was already cut out, less the dark fringe that cutting left."""
     solid = cv2.morphologyEx((crop.max(2) > 26).astype(np.uint8) * 255, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    _, gaps, sizes, _ = cv2.connectedComponentsWithStats(255 - solid, connectivity=4)
+    solid[sizes[gaps, cv2.CC_STAT_AREA] < SMALLEST_GAP] = 255
     return cv2.resize(cv2.erode(solid, np.ones((3, 3), np.uint8)), (GUIDE_SIZE,) * 2, interpolation=cv2.INTER_AREA)
 
 

@@ -1,0 +1,3 @@
+from gesturegan.cli import main
+
+main()

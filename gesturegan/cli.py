@@ -1,0 +1,79 @@
+"""The `gesturegan` command's arguments. Nothing heavy is imported here, so that `--help` is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from pathlib import Path
+
+from gesturegan.errors import InputError
+
+POSE_HELP = "a preset's name, a JSON pose file or another photo"
+
+
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not (value := kind(text)) > 0:
+            raise argparse.ArgumentTypeError("must be more than 0")
+        return value
+
+    return number
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="gesturegan", description="Re-pose a hand in a photo.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, purpose: str, *parents: argparse.ArgumentParser) -> Callable[..., object]:
+        return commands.add_parser(name, help=purpose, description=purpose, parents=parents).add_argument
+
+    model = argparse.ArgumentParser(add_help=False)
+    model.add_argument("--checkpoint", default=os.environ.get("GESTUREGAN_CHECKPOINT"), help="a folder or a Hugging Face id (default: $GESTUREGAN_CHECKPOINT, else the shipped model)")
+    hand = argparse.ArgumentParser(add_help=False)
+    hand.add_argument("--hand", type=int, default=0, help="which hand, from 0 for the largest")
+
+    add = command("app", "open the editor in a browser", model)
+    add("--host", help="address to listen on (default: $GRADIO_SERVER_NAME, else this computer only)")
+    add("--port", type=positive(int), help="default: $GRADIO_SERVER_PORT, else the first free one from 7860")
+
+    add = command("repose", "give the hand in a photo, or in each photo of a folder, another pose", model, hand)
+    add("photo", type=Path, help="a photo or a folder of photos")
+    add("--to", required=True, metavar="POSE", help=POSE_HELP)
+    add("-o", "--out", type=Path, required=True, help="a .png, .jpg or .webp file; a folder if PHOTO is one")
+    add("--hand-only", action="store_true", help="the hand alone, on transparency")
+
+    add = command("animate", "move the hand through poses, or fingerspell a word", model, hand)
+    add("photo", type=Path)
+    add("--to", nargs="+", default=[], metavar="POSE", help=f"each {POSE_HELP}")
+    add("--spell", metavar="WORD", help="letters and digits to fingerspell, after any poses")
+    add("-o", "--out", type=Path, required=True, help="a .gif or .mp4 file")
+
+    command("presets", "list the presets' names")
+
+    add = command("train", "train every network that the app loads; run it again to resume")
+    add("--data", type=Path, required=True, help="a folder with manifest.jsonl, a folder of shoots, or a pack")
+    add("--out", type=Path, default=Path("runs/default"), help="the run's folder (default: %(default)s)")
+    add("--minutes", type=positive(float), default=120, help="the whole run's budget (default: %(default)s)")
+    add("--steps", type=positive(int), help="end each network's training after this many steps, if that is sooner")
+    add("--only", nargs="+", choices=["lifter", "matte", "plate", "generator"], help="train only these networks")
+    add("--init", metavar="CHECKPOINT", help="start from these weights: a folder or a Hugging Face id")
+    add("--backgrounds", type=Path, help="a folder of photos without hands")
+    add("--pack", type=Path, metavar="FILE", help="write the prepared data to one small file, and do not train")
+    add("--batch-size", type=positive(int), help="for each process (default: each network's own)")
+    add("--rate", type=positive(float), default=1.0, help="multiplies the learning rates")
+    add("--workers", type=int, default=0, help="processes that make examples; worth it on a GPU")
+    add("--seed", type=int, default=0)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = vars(build_parser().parse_args(arguments))
+    try:
+        import_module(f"gesturegan.commands.{options.pop('command')}").run(**options)
+    except InputError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.strerror}: {error.filename}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)

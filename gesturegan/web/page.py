@@ -1,0 +1,102 @@
+"""The Gradio page, and how it is served."""
+
+import json
+import time
+from pathlib import Path
+from threading import Thread
+from urllib.parse import quote
+
+import gradio as gr
+import torch
+from starlette.middleware import Middleware
+
+from gesturegan.errors import InputError
+from gesturegan.files import bundled
+from gesturegan.hands.pose_files import MAX_JSON_BYTES
+from gesturegan.hands.presets import EVERYDAY, PRESETS
+from gesturegan.hands.skeleton import BONES, FINGERS
+from gesturegan.photos import MAX_BYTES, photos_in
+from gesturegan.synthesis.animation import MAX_POSES
+from gesturegan.synthesis.model import GestureGAN
+from gesturegan.web import messages
+from gesturegan.web.api import add_endpoint
+from gesturegan.web.guard import Guard
+from gesturegan.web.lanes import Lane
+from gesturegan.web.service import Service
+from gesturegan.web.shelf import KEEP_SECONDS, Shelf
+
+STATIC = Path(__file__).resolve().with_name("static")
+EXAMPLES = (bundled("assets") / "examples").resolve()
+SWEEP_SECONDS = 60
+
+
+def url(path: Path) -> str:
+    return f"gradio_api/file={quote(path.as_posix())}"
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"CUDA ({torch.cuda.get_device_name(device)})"
+    return "Apple's GPU (MPS)" if device.type == "mps" else "the CPU"
+
+
+def build_page(model: GestureGAN, shelf: Shelf) -> gr.Blocks:
+    gr.set_static_paths([STATIC, EXAMPLES])
+    service, drags, photos, animations = Service(model, shelf), Lane(), Lane(), Lane()
+    config = {
+        "device": device_name(model.device),
+        "examples": [{"name": path.stem, "url": url(path)} for path in photos_in(EXAMPLES)],
+        "presets": PRESETS,
+        "everyday": len(EVERYDAY),
+        "bones": BONES,
+        "fingers": list(FINGERS),
+        "maxPhotoBytes": MAX_BYTES,
+        "maxJsonBytes": MAX_JSON_BYTES,
+        "maxPoses": MAX_POSES,
+    }
+    with gr.Blocks(title="GestureGAN", analytics_enabled=False, delete_cache=(SWEEP_SECONDS, KEEP_SECONDS), fill_width=True) as page:
+        gr.HTML(
+            html_template=(STATIC / "editor.html").read_text(encoding="utf-8"),
+            head=f'<link rel="stylesheet" href="{url(STATIC / "editor.css")}">',
+            js_on_load=f"import(new URL({json.dumps(url(STATIC / 'main.js'))}, document.baseURI))"
+            f".then((main) => main.start(element, server, upload, {json.dumps(config)}));",
+            apply_default_css=False,
+            server_functions=[
+                drags.serve(service.edit, messages.Edit),
+                photos.serve(service.open, messages.Open),
+                photos.serve(service.export, messages.Export),
+                animations.serve(service.animate, messages.Animate),
+            ],
+        )
+        add_endpoint(model)
+    return page.queue(max_size=32)
+
+
+def housekeep(model: GestureGAN, shelf: Shelf) -> None:
+    """Load the detector before the first visitor needs it, then delete old photos even when nobody calls."""
+    for example in photos_in(EXAMPLES)[:1]:
+        model.open(example)
+    while True:
+        time.sleep(SWEEP_SECONDS)
+        shelf.sweep()
+
+
+def launch(model: GestureGAN, host: str | None = None, port: int | None = None, shelf: Shelf | None = None) -> gr.Blocks:
+    shelf = shelf or Shelf()
+    page = build_page(model, shelf)
+    try:
+        page.launch(
+            server_name=host,
+            server_port=port,
+            prevent_thread_lock=True,
+            ssr_mode=False,
+            run_history=False,
+            enable_monitoring=False,
+            max_file_size=MAX_BYTES,
+            footer_links=["api", "settings"],
+            app_kwargs={"middleware": [Middleware(Guard)]},
+        )
+    except OSError as error:
+        raise InputError("The port is in use, or the address is not this computer's. Choose another with --port or --host.") from error
+    Thread(target=housekeep, args=(model, shelf), daemon=True).start()
+    return page

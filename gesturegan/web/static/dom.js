@@ -1,0 +1,49 @@
+/** Finding and making elements. Text always goes in as text. */
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {any}
+ */
+export const find = (root, selector) => root.querySelector(selector);
+
+/**
+ * @param {ParentNode} root
+ * @param {string} name
+ */
+export const part = (root, name) => find(root, `[data-part="${name}"]`);
+
+/**
+ * @param {ParentNode} root
+ * @param {string} selector
+ * @returns {any[]}
+ */
+export const all = (root, selector) => [...root.querySelectorAll(selector)];
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number | boolean>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} url */
+export const fetchBlob = async (url) => (await fetch(url)).blob();
+
+/** @param {string} url */
+export const decode = async (url) => createImageBitmap(await fetchBlob(url));
+
+/**
+ * @param {string} url
+ * @param {string} name
+ */
+export async function download(url, name) {
+  const href = URL.createObjectURL(await fetchBlob(url));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
