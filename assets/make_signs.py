@@ -27,7 +27,9 @@ def main(manifest: Path) -> None:
     found = defaultdict(list)
     for row in map(json.loads, manifest.read_bytes().splitlines()):
         if row["file"].startswith("massey/") and row["split"] == "train" and row["side"] == "right":
-            found[row["gesture"].upper()].append((HandFrame.around(Pose(row["keypoints"])).joints - [*WRIST_AT, 0]) / PALM)
+            found[row["gesture"].upper()].append(
+                (HandFrame.around(Pose(row["keypoints"])).joints - [*WRIST_AT, 0]) / PALM
+            )
     lines = [f'"{sign}": {typical(np.array(found[sign])).round(3).tolist()}' for sign in sorted(found)]
     SIGNS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

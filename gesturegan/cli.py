@@ -29,7 +29,11 @@ def build_parser() -> argparse.ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose, parents=parents).add_argument
 
     model = argparse.ArgumentParser(add_help=False)
-    model.add_argument("--checkpoint", default=os.environ.get("GESTUREGAN_CHECKPOINT"), help="a folder or a Hugging Face id (default: $GESTUREGAN_CHECKPOINT, else the shipped model)")
+    model.add_argument(
+        "--checkpoint",
+        default=os.environ.get("GESTUREGAN_CHECKPOINT"),
+        help="a folder or a Hugging Face id (default: $GESTUREGAN_CHECKPOINT, else the shipped model)",
+    )
     hand = argparse.ArgumentParser(add_help=False)
     hand.add_argument("--hand", type=int, default=0, help="which hand, from 0 for the largest")
 
@@ -50,6 +54,21 @@ def build_parser() -> argparse.ArgumentParser:
     add("-o", "--out", type=Path, required=True, help="a .gif or .mp4 file")
 
     command("presets", "list the presets' names")
+
+    add = command("publish", "upload the model, or the whole app as a Space, to Hugging Face", model)
+    add("kind", choices=["model", "space"])
+    add("repo", help="the hub id to upload to, such as user/name")
+    add("--hardware", help="a Space's machine, such as cpu-basic or t4-small; all but cpu-basic are billed")
+    add("--private", action="store_true")
+    add(
+        "--dry-run",
+        nargs="?",
+        const=True,
+        default=False,
+        type=Path,
+        metavar="FOLDER",
+        help="list the files, copy them to a new FOLDER if one is given, and upload nothing",
+    )
 
     add = command("train", "train every network that the app loads; run it again to resume")
     add("--data", type=Path, required=True, help="a folder with manifest.jsonl, a folder of shoots, or a pack")

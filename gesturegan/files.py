@@ -33,6 +33,6 @@ def refuse_to_overwrite(outputs: Iterable[Path], inputs: Iterable[Path]) -> None
 
 
 def bundled(name: str) -> Path:
-    """A top-level folder of the repository. An installed package holds it inside itself."""
+    """A top-level file or folder of the repository. An installed package holds it inside itself."""
     package = Path(__file__).parent
-    return package / name if (package / name).is_dir() else package.parent / name
+    return package / name if (package / name).exists() else package.parent / name

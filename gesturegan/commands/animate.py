@@ -17,6 +17,8 @@ def run(photo: Path, to: list[str], spell: str | None, out: Path, hand: int, che
     refuse_to_overwrite([out], [photo, *map(Path, to)])
     scene = GestureGAN.from_pretrained(checkpoint).open(photo)
     poses = [target_named(name)(scene, hand) for name in to] + (fingerspell(spell, scene.hand(hand)) if spell else [])
-    frames = tqdm(animate(scene, [{hand: pose} for pose in poses]), total=frame_count(len(poses)), unit="frame", delay=0.5)
+    frames = tqdm(
+        animate(scene, [{hand: pose} for pose in poses]), total=frame_count(len(poses)), unit="frame", delay=0.5
+    )
     with replacing(out) as draft, draft.open("wb") as file:
         write_animation(frames, file, out.suffix, FRAMES_PER_SECOND)

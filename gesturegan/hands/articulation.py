@@ -73,7 +73,9 @@ class Articulation:
             sideways, along, bent = np.einsum("fij,fi->jf", parents, bones[:, bone])
             angles[:, bone] = np.c_[np.arctan2(bent, along), np.arctan2(sideways, np.hypot(along, bent))]
             parents = parents @ hinge(angles[:, bone])
-        return cls(points[WRIST], axes, pose.palm_length, chains[:, 0], angles, np.linalg.norm(bones, axis=2), pose.side)
+        return cls(
+            points[WRIST], axes, pose.palm_length, chains[:, 0], angles, np.linalg.norm(bones, axis=2), pose.side
+        )
 
     def pose(self) -> Pose:
         local = np.zeros((21, 3))

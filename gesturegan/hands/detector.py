@@ -1,6 +1,8 @@
 """Finding hands. This is the only module that knows of MediaPipe."""
 
+import os
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from itertools import product
 from threading import Lock
@@ -17,14 +19,42 @@ VIEW_SIZE = 320  # the models see 192 and 224 px
 WORKING_SIDE = 1600
 SAME_HAND = 0.5  # mean joint distance, in palm lengths
 
-_lock = Lock()  # a MediaPipe graph takes one picture at a time
+
+class Landmarker:
+    """A MediaPipe graph, built on first use. It takes one picture at a time."""
+
+    lock = Lock()
+
+    def __init__(self, max_hands: int) -> None:
+        self.max_hands = max_hands
+        self.graph: Any = None
+        self.has_seen_a_hand = False
+
+    def process(self, view: np.ndarray) -> Any:
+        # Up to its first hand, MediaPipe's C++ prints notes that no setting turns off.
+        with self.lock, nullcontext() if self.has_seen_a_hand else muted_stderr():
+            if not self.graph:
+                from mediapipe.python.solutions.hands import Hands
+
+                self.graph = Hands(static_image_mode=True, max_num_hands=self.max_hands, min_detection_confidence=0.45)
+            result = self.graph.process(view)
+            self.has_seen_a_hand |= bool(result.multi_hand_landmarks)
+        return result
 
 
-@cache
-def landmarker(max_hands: int) -> Any:
-    from mediapipe.python.solutions.hands import Hands
+@contextmanager
+def muted_stderr() -> Iterator[None]:
+    stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+        os.close(nowhere)
 
-    return Hands(static_image_mode=True, max_num_hands=max_hands, min_detection_confidence=0.45)
+
+landmarker = cache(Landmarker)
 
 
 def find_hands(photo: np.ndarray, *, thorough: bool = True) -> list[Pose]:
@@ -57,21 +87,28 @@ def searches(width: int, height: int) -> Iterator[list[tuple[np.ndarray, float]]
         yield [(np.array(centre), side) for centre in product(across, down)]
 
 
-def look(photo: np.ndarray, centre: np.ndarray, side: float, degrees: float = 0, max_hands: int = MAX_HANDS) -> list[Pose]:
+def look(
+    photo: np.ndarray, centre: np.ndarray, side: float, degrees: float = 0, max_hands: int = MAX_HANDS
+) -> list[Pose]:
     """The hands in one square view of the photo."""
     size = 2 * VIEW_SIZE if max_hands > 1 else VIEW_SIZE
     samples = size * (2 if side > 1.5 * size else 1)
-    matrix = cv2.getRotationMatrix2D(tuple(centre), degrees, samples / side)
+    matrix: np.ndarray = cv2.getRotationMatrix2D(tuple(centre), degrees, samples / side)
     matrix[:, 2] += (samples - 1) / 2 - centre
     border = np.median(photo[0, ::16], axis=0).tolist()
-    view = cv2.resize(cv2.warpAffine(photo, matrix, (samples, samples), borderValue=border), (size, size), interpolation=cv2.INTER_AREA)
-    with _lock:
-        result = landmarker(max_hands).process(view)
+    view = cv2.resize(
+        cv2.warpAffine(photo, matrix, (samples, samples), borderValue=border),
+        (size, size),
+        interpolation=cv2.INTER_AREA,
+    )
+    result = landmarker(max_hands).process(view)
     hands = []
     for landmarks, handedness in zip(result.multi_hand_landmarks or [], result.multi_handedness or [], strict=True):
         points = np.array([(point.x, point.y, point.z) for point in landmarks.landmark]) * samples - [0.5, 0.5, 0]
         points[:, 2] -= points[0, 2]
-        seen: Side = "right" if handedness.classification[0].label == "Left" else "left"  # it assumes a mirrored picture
+        seen: Side = (
+            "right" if handedness.classification[0].label == "Left" else "left"
+        )  # it assumes a mirrored picture
         hands.append(Pose(transform(points, cv2.invertAffineTransform(matrix)), seen))
     return hands
 
@@ -80,11 +117,17 @@ def second_look(photo: np.ndarray, hand: Pose) -> Pose | None:
     """One reading in seven is wrong, so read again from close by and keep what the readings agree on."""
     upright = float(np.degrees(np.angle(palm_direction(hand.points)))) + 90
     views = ((3.4, upright), (4.6, upright), (4.0, upright + 20), (4.0, upright - 20))
-    again = [seen for palms, degrees in views for seen in look(photo, hand.points[9, :2], palms * hand.palm_length, degrees, 1)]
+    again = [
+        seen
+        for palms, degrees in views
+        for seen in look(photo, hand.points[9, :2], palms * hand.palm_length, degrees, 1)
+    ]
     readings = [hand, *(seen for seen in again if separation(hand, seen) < 2 * SAME_HAND)]
     if len(readings) == 1:
         return None
-    typical = min(readings, key=lambda one: sum(separation(one, other) + 0.1 * (one.side != other.side) for other in readings))
+    typical = min(
+        readings, key=lambda one: sum(separation(one, other) + 0.1 * (one.side != other.side) for other in readings)
+    )
     agreeing = [reading.points for reading in readings if separation(typical, reading) < 0.1]
     return Pose(np.mean(agreeing, axis=0), typical.side)
 

@@ -72,13 +72,14 @@ def bend_finger(pose: Pose, joint: int, to: np.ndarray) -> Pose:
 
 
 def curls(pose: Pose) -> np.ndarray:
-    """Each finger's curl: 0 as in an open hand, 1 as in a fist."""
+    """Each finger's curl: 0 as in an open hand, 1 as in a fist, and a little beyond either in some hands."""
     own, straight, curled = (hand.angles[..., FLEX].sum(1) for hand in (Articulation.of(pose), sign("5"), sign("S")))
-    return np.clip((own - straight) / (curled - straight), 0, 1)
+    return (own - straight) / (curled - straight)
 
 
 def with_curl(pose: Pose, finger: int, curl: float) -> Pose:
     hand, now = Articulation.of(pose), curls(pose)[finger]
+    curl = np.clip(curl, 0, 1)
     end, share = (sign("S"), (curl - now) / (1 - now)) if curl > now else (sign("5"), 1 - curl / now if now else 0)
     angles = hand.angles.copy()
     angles[finger] += share * (end.angles[finger] - angles[finger])
@@ -105,7 +106,11 @@ def with_finger_in_front(pose: Pose, finger: int, in_front: bool) -> Pose:
     gaps = np.linalg.norm(points[own, None, :2] - points[others, :2], axis=2).min(0)
     near = points[others[gaps <= max(gaps.min(), 0.3 * pose.palm_length)], 2]
     clearance = 0.15 * pose.palm_length
-    points[own, 2] = np.minimum(points[own, 2], near.min() - clearance) if in_front else np.maximum(points[own, 2], near.max() + clearance)
+    points[own, 2] = (
+        np.minimum(points[own, 2], near.min() - clearance)
+        if in_front
+        else np.maximum(points[own, 2], near.max() + clearance)
+    )
     return Pose(points, pose.side)
 
 
@@ -113,7 +118,10 @@ def with_finger_of(pose: Pose, finger: int, other: Pose) -> Pose:
     """Give one finger the shape that it has in another pose."""
     hand, donor = Articulation.of(pose), Articulation.of(other)
     own = np.arange(5) == finger
-    angles, lengths = np.where(own[:, None, None], donor.angles, hand.angles), np.where(own[:, None], donor.lengths, hand.lengths)
+    angles, lengths = (
+        np.where(own[:, None, None], donor.angles, hand.angles),
+        np.where(own[:, None], donor.lengths, hand.lengths),
+    )
     return replace(hand, angles=angles, lengths=lengths).pose()
 
 

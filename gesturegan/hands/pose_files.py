@@ -32,7 +32,9 @@ def read_poses(data: bytes | str, size: Size) -> list[Pose]:
     except InputError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        raise InputError("The pose file is not OpenPose, ControlNet, MediaPipe, COCO-WholeBody or a list of points.") from error
+        raise InputError(
+            "The pose file is not OpenPose, ControlNet, MediaPipe, COCO-WholeBody or a list of points."
+        ) from error
     if not poses:
         raise InputError("The pose file holds no hand.")
     return poses
@@ -45,7 +47,10 @@ def hands_in(document: Any, size: Size) -> Iterator[Pose | None]:
         elif "annotations" in document:
             yield from from_coco(document, size)
         else:
-            key = next((key for key in ("hand_landmarks", "multi_hand_landmarks", "landmarks", "landmark") if key in document), "points")
+            key = next(
+                (key for key in ("hand_landmarks", "multi_hand_landmarks", "landmarks", "landmark") if key in document),
+                "points",
+            )
             yield from hands_in(document[key], size)
     elif not isinstance(document, list):
         raise TypeError
@@ -77,7 +82,9 @@ def from_coco(document: dict, size: Size) -> Iterator[Pose | None]:
                 yield to_pose(np.reshape(values, (-1, 3)), size, canvases.get(person.get("image_id")), side)
 
 
-def to_pose(rows: Any, size: Size, canvas: Size | None = None, side: Side | None = None, depth: Any = None) -> Pose | None:
+def to_pose(
+    rows: Any, size: Size, canvas: Size | None = None, side: Side | None = None, depth: Any = None
+) -> Pose | None:
     """Rows are x and y, perhaps followed by a confidence or a depth. None for a hand that is marked absent."""
     rows = np.array(rows, dtype=float)
     points, third = rows[:, :2], rows[:, 2:]
@@ -113,7 +120,9 @@ def filled_in(points: np.ndarray, known: np.ndarray) -> np.ndarray:
             if place < anchors[-1]:
                 points[chain[place]] = [np.interp(place, anchors, axis) for axis in points[chain[anchors]].T]
             elif place > 1:
-                points[chain[place]] = points[chain[place - 1]] + 0.8 * (points[chain[place - 1]] - points[chain[place - 2]])
+                points[chain[place]] = points[chain[place - 1]] + 0.8 * (
+                    points[chain[place - 1]] - points[chain[place - 2]]
+                )
     return points
 
 

@@ -29,7 +29,13 @@ EVERYDAY = {
     "love": "LLYYY",
     "stop": "ABBBB",
     "finger-gun": "LHHHH",
-    "claw": "CCCCC",
+    "claw": "55555",
+}
+# Fingers that no sign has, by their number from the thumb: each bone's flex in degrees.
+FLEXES = {
+    "ok": {2: (20, 22, 12), 3: (0, 14, 8), 4: (-20, 8, 4)},
+    "pinch": {0: (38, 8, -8), 1: (30, 45, 20), 2: (72, 100, 50), 3: (76, 100, 50), 4: (80, 95, 50)},
+    "claw": {0: (5, 22, 45), 1: (-6, 72, 52), 2: (-8, 76, 52), 3: (-6, 76, 52), 4: (0, 66, 52)},
 }
 PRESETS = (*EVERYDAY, *string.ascii_uppercase, *string.digits)
 # Degrees from upright towards the little finger, for the shapes whose direction is part of their meaning.
@@ -49,6 +55,8 @@ def shape(name: str) -> Articulation:
     donors = [sign(letter) for letter in EVERYDAY.get(name, name * 5)]
     angles = np.stack([donor.angles[finger] for finger, donor in enumerate(donors)])
     lengths = np.stack([donor.lengths[finger] for finger, donor in enumerate(donors)])
+    for finger, degrees in FLEXES.get(name, {}).items():
+        angles[finger, :, FLEX] = np.radians(degrees)
     return replace(donors[0], angles=angles, lengths=lengths)
 
 

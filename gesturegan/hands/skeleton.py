@@ -4,7 +4,13 @@ import numpy as np
 
 WRIST = 0
 JOINTS = 21
-FINGERS = {"thumb": (1, 2, 3, 4), "index": (5, 6, 7, 8), "middle": (9, 10, 11, 12), "ring": (13, 14, 15, 16), "little": (17, 18, 19, 20)}
+FINGERS = {
+    "thumb": (1, 2, 3, 4),
+    "index": (5, 6, 7, 8),
+    "middle": (9, 10, 11, 12),
+    "ring": (13, 14, 15, 16),
+    "little": (17, 18, 19, 20),
+}
 KNUCKLES = [5, 9, 13, 17]
 PALM_BONES = [(WRIST, joints[0]) for joints in FINGERS.values()]
 FINGER_BONES = [(joint, joint + 1) for joints in FINGERS.values() for joint in joints[:-1]]

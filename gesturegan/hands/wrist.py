@@ -45,4 +45,6 @@ def is_within_reach(pose: Pose, source: Pose) -> bool:
 def within_reach(pose: Pose, source: Pose) -> Pose:
     shift, turn, scale = placement(pose, source)
     shift /= max(1, abs(shift) / (MAX_SHIFT * source.palm_length))
-    return with_placement(pose, source, shift, np.clip(turn, -MAX_TURN, MAX_TURN), np.clip(scale, 1 / MAX_SCALE, MAX_SCALE))
+    return with_placement(
+        pose, source, shift, np.clip(turn, -MAX_TURN, MAX_TURN), np.clip(scale, 1 / MAX_SCALE, MAX_SCALE)
+    )

@@ -31,5 +31,7 @@ def animate(scene: Scene, keys: Sequence[Mapping[int, Pose]], max_side: int = MA
         for frame in range(1, MOVE_FRAMES + 1):
             share = frame / (MOVE_FRAMES + 1)
             eased = share * share * (3 - 2 * share)
-            poses = {hand: Articulation.of(start[hand]).towards(Articulation.of(end[hand]), eased).pose() for hand in rest}
+            poses = {
+                hand: Articulation.of(start[hand]).towards(Articulation.of(end[hand]), eased).pose() for hand in rest
+            }
             yield scene.render(poses, max_side=max_side)

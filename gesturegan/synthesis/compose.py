@@ -1,6 +1,7 @@
 """Putting edited hands into the photo, at the size of the view."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -39,7 +40,9 @@ class Painter:
 
     def resampled(self, maps: Tensor) -> Tensor:
         if self.zoom < 0.7:
-            return F.interpolate(maps[None], size=max(4, round(1.3 * HAND_SIZE * self.zoom)), mode="bilinear", antialias=True)[0]
+            return F.interpolate(
+                maps[None], size=max(4, round(1.3 * HAND_SIZE * self.zoom)), mode="bilinear", antialias=True
+            )[0]
         return maps
 
     def corners(self) -> Iterator[np.ndarray]:
@@ -68,18 +71,29 @@ def fetch(photo: Pyramid, places: Tensor, step: float) -> Tensor:
     return to_tensor(photo.fetch(places.cpu().numpy(), step)).to(places.device)
 
 
-def tiles(painters: list[Painter], view: View, points: list[np.ndarray]) -> Iterator[tuple[tuple[slice, slice], Tensor]]:
+def tiles(
+    painters: list[Painter], view: View, points: list[np.ndarray]
+) -> Iterator[tuple[tuple[slice, slice], Tensor]]:
     """The parts of the view around `points`, each with its pixels' places in the photo."""
     if not points:
         return
-    corners, margin = transform(np.vstack(points), np.linalg.inv(view.to_photo)), max(painter.zoom for painter in painters) + 2
+    corners, margin = (
+        transform(np.vstack(points), np.linalg.inv(view.to_photo)),
+        max(painter.zoom for painter in painters) + 2,
+    )
     low = np.clip(corners.min(0) - margin, 0, view.size).astype(int)
     high = np.clip(corners.max(0) + margin + 1, 0, view.size).astype(int)
-    columns, rows = (np.linspace(start, end, -((start - end) // TILE) + 1).astype(int).tolist() for start, end in zip(low, high, strict=True))
+    columns, rows = (
+        np.linspace(start, end, -((start - end) // TILE) + 1).astype(int).tolist()
+        for start, end in zip(low, high, strict=True)
+    )
     device = painters[0].new.device
-    for top, bottom in zip(rows, rows[1:], strict=False):
-        for left, right in zip(columns, columns[1:], strict=False):
-            x, y = (torch.arange(start, end, dtype=torch.float32, device=device) for start, end in ((left, right), (top, bottom)))
+    for top, bottom in pairwise(rows):
+        for left, right in pairwise(columns):
+            x, y = (
+                torch.arange(start, end, dtype=torch.float32, device=device)
+                for start, end in ((left, right), (top, bottom))
+            )
             yield np.s_[top:bottom, left:right], apply(view.to_photo, torch.stack(torch.meshgrid(x, y, indexing="xy")))
 
 
@@ -92,7 +106,9 @@ def compose(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
         if offsets := [edit.bend.offsets(places) for edit in edits if edit.bend]:
             offset = torch.stack(offsets).sum(0)
             origins = places + offset
-            kept = torch.lerp(kept, fetch(photo, origins, view.step), offset.abs().sum(0).mul_(4 / view.step).clamp_(max=1))
+            kept = torch.lerp(
+                kept, fetch(photo, origins, view.step), offset.abs().sum(0).mul_(4 / view.step).clamp_(max=1)
+            )
         picture, changed = kept, torch.zeros_like(kept[:1])
         for painter in painters:
             plate, hole, vacated = painter.behind(origins)

@@ -31,6 +31,8 @@ def following(lifter: Lifter, target: Pose, source: Pose) -> Pose:
     known = source.points[:, 2] - source.points[WRIST, 2]
     # Carrying over the lifter's error on the source means that a small drag changes the depth a little.
     error = known - guess_depth(lifter, source.points, source.side)
-    guess = guess_depth(lifter, target.points, side) + error * palm_length(target.points) / palm_length(source.points[:, :2])
+    guess = guess_depth(lifter, target.points, side) + error * palm_length(target.points) / palm_length(
+        source.points[:, :2]
+    )
     moved = np.linalg.norm(target.points - source.points[:, :2], axis=1) / source.palm_length
     return Pose(np.c_[target.points, source.points[:, 2] + np.minimum(moved / FULL_MOVE, 1) * (guess - known)], side)

@@ -22,7 +22,9 @@ def checkpoint_folder(name: str | Path | None) -> Path:
         return Path(snapshot_download(name, allow_patterns=FILES))
     except (RepositoryNotFoundError, HFValidationError) as error:
         raise InputError(
-            f"{name} is neither a folder nor a model on the hub. Check the name, or run `hf auth login` if it is private."
+            f"{name} is neither a folder nor a model on the hub. Check the name, and log in if it is private."
         ) from error
     except OSError as error:
-        raise InputError(f"{name} could not be fetched from the hub. Check the connection, or give a folder.") from error
+        raise InputError(
+            f"{name} could not be fetched from the hub. Check the connection, or give a folder."
+        ) from error

@@ -23,7 +23,9 @@ class GestureGAN:
             self.networks.generator.bfloat16()
 
     @classmethod
-    def from_pretrained(cls, name: str | Path | None = None, *, device: str | torch.device | None = None) -> "GestureGAN":
+    def from_pretrained(
+        cls, name: str | Path | None = None, *, device: str | torch.device | None = None
+    ) -> "GestureGAN":
         """Load the shipped checkpoint, a folder or a Hugging Face id, on CUDA, MPS or else the CPU."""
         return cls(Networks.load(checkpoint_folder(name)), torch.device(device or best_device()))
 

@@ -45,13 +45,17 @@ class Scene:
         if not self._sources:
             raise InputError("No hand was found in the photo.")
         if hand not in range(len(self._sources)):
-            raise InputError(f"The photo has no hand {hand}. Its hands are numbered from 0 to {len(self._sources) - 1}.")
+            raise InputError(
+                f"The photo has no hand {hand}. Its hands are numbered from 0 to {len(self._sources) - 1}."
+            )
         return self._sources[hand].pose
 
     def with_hands(self, hands: Sequence[Pose]) -> "Scene":
         """The same photo with corrected keypoints. Only the hands that differ are prepared again."""
         scene, ready = copy.copy(self), {source.pose: source for source in self._sources}
-        scene._sources = [ready.get(hand) or SourceHand(self._networks, self.photo, self.lifted(hand)) for hand in hands]
+        scene._sources = [
+            ready.get(hand) or SourceHand(self._networks, self.photo, self.lifted(hand)) for hand in hands
+        ]
         return scene
 
     def lifted(self, pose: Pose, after: Pose | None = None) -> Pose:
@@ -65,7 +69,9 @@ class Scene:
         return self.lifted(target, after=self.hand(hand))
 
     @torch.inference_mode()
-    def render(self, target: Targets, *, max_side: int | None = None, region: Sequence[float] | None = None) -> Image.Image:
+    def render(
+        self, target: Targets, *, max_side: int | None = None, region: Sequence[float] | None = None
+    ) -> Image.Image:
         """The photo with its first hand in the pose `target`, or with several, given as `{hand's index: pose}`.
 
         `region` (left, top, right, bottom) renders only that part. `max_side` scales the result down to fit.
@@ -80,10 +86,14 @@ class Scene:
     @torch.inference_mode()
     def cut_out(self, target: Targets) -> Image.Image:
         """The re-posed hands alone: RGBA of the photo's size, fading out at the wrist."""
-        edits = [Edit(self._networks.generator, self._sources[hand], pose) for hand, pose in self._poses(target).items()]
+        edits = [
+            Edit(self._networks.generator, self._sources[hand], pose) for hand, pose in self._poses(target).items()
+        ]
         alpha = Image.fromarray(coverage(self._pyramid, View.of(self.size, None, None), edits))
         picture = Image.new("RGB", self.size)
-        picture.paste(self.render(target), mask=alpha.point(lambda value: 255 * (value > 0)))  # no background hides in it
+        picture.paste(
+            self.render(target), mask=alpha.point(lambda value: 255 * (value > 0))
+        )  # no background hides in it
         picture.putalpha(alpha)
         return picture
 

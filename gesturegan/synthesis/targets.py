@@ -15,7 +15,6 @@ from gesturegan.hands.wrist import is_within_reach
 from gesturegan.photos import read_photo
 from gesturegan.synthesis.scene import Scene
 
-
 TargetFor = Callable[[Scene, int], Pose]  # read once, it serves any hand of any scene
 
 
@@ -44,7 +43,9 @@ def target_in(path: Path) -> TargetFor:
 def from_json(scene: Scene, data: bytes | str, hand: int = 0) -> Pose:
     """A pose drawn over this hand is taken as it is. One from elsewhere gives its shape only."""
     own = scene.hand(hand)
-    nearest = min(read_poses(data, scene.size), key=lambda pose: np.linalg.norm(pose.points[WRIST, :2] - own.points[WRIST, :2]))
+    nearest = min(
+        read_poses(data, scene.size), key=lambda pose: np.linalg.norm(pose.points[WRIST, :2] - own.points[WRIST, :2])
+    )
     in_place = scene.with_depth(Pose(nearest.points), hand)
     # Tools disagree on which hand is the left, so a skeleton that faces as this hand does is taken for it.
     if is_within_reach(in_place, own) and (nearest.side == own.side or in_place.shows_palm == own.shows_palm):

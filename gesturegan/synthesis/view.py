@@ -70,6 +70,8 @@ class Pyramid:
         x, y = (places + 0.5) / 2**level - 0.5
         # `remap` takes no picture over 32,767 px long, so it is given only the part that it needs.
         pixels = self.levels[level]
-        left, top = (int(np.clip(axis.min() - 2, 0, length - 1)) for axis, length in ((x, pixels.shape[1]), (y, pixels.shape[0])))
+        left, top = (
+            int(np.clip(axis.min() - 2, 0, length - 1)) for axis, length in ((x, pixels.shape[1]), (y, pixels.shape[0]))
+        )
         part = pixels[top : top + 32_000, left : left + 32_000]
         return cv2.remap(part, x - left, y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

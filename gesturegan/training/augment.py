@@ -22,7 +22,9 @@ def warp(picture: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Move a picture of the hand frame by a matrix in frame coordinates."""
     to_pixels = frame_to_pixels(len(picture))
     matrix = to_pixels @ matrix @ np.linalg.inv(to_pixels)
-    return cv2.warpAffine(picture, matrix[:2], picture.shape[:2], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(
+        picture, matrix[:2], picture.shape[:2], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def smooth_noise(rng: np.random.Generator, size: int, cells: int, channels: int = 1) -> np.ndarray:
@@ -37,7 +39,7 @@ def background(rng: np.random.Generator, photos: list[np.ndarray], size: int) ->
         return np.clip(colour * (1 + 0.12 * smooth_noise(rng, size, rng.integers(2, 6))), 0, 1)
     photo = decode(photos[rng.integers(len(photos))])
     centre = rng.uniform(0.35, 0.65, 2) * len(photo)
-    matrix = cv2.getRotationMatrix2D(tuple(centre), rng.normal(0, 40), rng.uniform(0.45, 1.3) * size / 128)
+    matrix: np.ndarray = cv2.getRotationMatrix2D(tuple(centre), rng.normal(0, 40), rng.uniform(0.45, 1.3) * size / 128)
     matrix[:, 2] += size / 2 - centre
     picture = cv2.warpAffine(photo, matrix, (size, size), borderMode=cv2.BORDER_REFLECT)
     return to_float(picture if rng.random() < 0.5 else picture[:, ::-1])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -53,14 +54,16 @@ class TrainingData:
     def load(cls, path: Path) -> "TrainingData":
         try:
             arrays = load_file(path)
-            pictures = {name: np.split(arrays[name], arrays[f"{name}/ends"])[:-1] for name in PICTURE_FIELDS}
+            fields: dict[str, Any] = {
+                name: np.split(arrays[name], arrays[f"{name}/ends"])[:-1] for name in PICTURE_FIELDS
+            }
             vgg = {name.removeprefix("vgg/"): weights for name, weights in arrays.items() if name.startswith("vgg/")}
-            return cls(**pictures, **{name: arrays[name] for name in PHOTO_FIELDS}, vgg=vgg)
+            return cls(**fields | {name: arrays[name] for name in PHOTO_FIELDS}, vgg=vgg)
         except (SafetensorError, KeyError) as error:
             raise InputError(f"{path} is not a training pack, or is damaged. Write it again with --pack.") from error
 
     def packed(self, limit: int = PACK_BYTES) -> "TrainingData":
-        """A copy that saves to under `limit` bytes: compressed harder, and without the least drawn photos if need be."""
+        """A copy that saves to under `limit` bytes: compressed harder, and with fewer photos if need be."""
 
         def squeeze(picture: np.ndarray) -> np.ndarray:
             return encode(decode(picture), ".webp", cv2.IMWRITE_WEBP_QUALITY, 80)

@@ -25,7 +25,9 @@ def both_directions(pair: list[Example]) -> Example:
     """One batch: the second photo to the first, then the first to the second."""
     first, second = pair
     guide = Guide(*map(torch.cat, zip(first.guide, second.guide, strict=True)))
-    target, shown, background, patch = (torch.cat([getattr(first, name), getattr(second, name)]) for name in ("target", "shown", "background", "patch"))
+    target, shown, background, patch = (
+        torch.cat([getattr(first, name), getattr(second, name)]) for name in ("target", "shown", "background", "patch")
+    )
     return Example(target, guide, shown, background, patch)
 
 
@@ -50,10 +52,12 @@ def composite(layer: Tensor, background: Tensor) -> Tensor:
 
 
 def patches(pictures: Tensor, places: Tensor) -> Tensor:
-    return torch.stack([
-        F.avg_pool2d(picture[:, top : top + PATCH * step, left : left + PATCH * step], step)
-        for picture, (left, top, step) in zip(pictures.unbind(), places.tolist(), strict=True)
-    ])
+    return torch.stack(
+        [
+            F.avg_pool2d(picture[:, top : top + PATCH * step, left : left + PATCH * step], step)
+            for picture, (left, top, step) in zip(pictures.unbind(), places.tolist(), strict=True)
+        ]
+    )
 
 
 class GeneratorTask(Task):
@@ -61,11 +65,15 @@ class GeneratorTask(Task):
     batch_size = 4  # pairs, each learned in both directions
     rate = 1.5e-3
 
-    def __init__(self, network: nn.Module, samples: Pairs, accelerator: Accelerator, vgg: dict[str, np.ndarray]) -> None:
+    def __init__(
+        self, network: nn.Module, samples: Pairs, accelerator: Accelerator, vgg: dict[str, np.ndarray]
+    ) -> None:
         super().__init__(network, samples, accelerator)
         self.identity_loss = IdentityLoss(vgg).to(accelerator.device)
         # One for each direction, as in equation 17. Each sees a picture, the warped source and the skeleton.
-        self.discriminators = [Learner(PatchDiscriminator(3 + 4 + 1), accelerator, muon=False, betas=(0.5, 0.99)) for _ in range(2)]
+        self.discriminators = [
+            Learner(PatchDiscriminator(3 + 4 + 1), accelerator, muon=False, betas=(0.5, 0.99)) for _ in range(2)
+        ]
         self.learners |= {f"discriminator{number}": learner for number, learner in enumerate(self.discriminators)}
 
     def step(self, batch: list[Example], rate: float, number: int, progress: float) -> dict[str, Tensor]:
@@ -85,7 +93,9 @@ class GeneratorTask(Task):
             condition = patches(torch.cat([warped, skeleton], dim=1), example.patch) / 2
             generated, real = (torch.cat([4 * part - 2, condition], dim=1) for part in (generated, real))
             reported["discriminator"] = self.train_discriminators(generated.detach(), real, rate * DISCRIMINATOR_RATE)
-            verdicts = [judge.network(half) for judge, half in zip(self.discriminators, generated.chunk(2), strict=True)]
+            verdicts = [
+                judge.network(half) for judge, half in zip(self.discriminators, generated.chunk(2), strict=True)
+            ]
             losses["adversarial"] = adversarial_loss(torch.cat(verdicts))
             if number % CYCLE_EVERY == 0:
                 returned, _, _ = translate(self.learner.forward, swapped(layer), target, example.guide)
@@ -110,4 +120,7 @@ class GeneratorTask(Task):
         example = both_directions(batch)
         target = premultiplied(example.target)
         layer, _, warped = self.generate(network, example, target)
-        return [composite(row, torch.full_like(example.background, 0.2)).chunk(2)[0] for row in (swapped(target), warped, layer, target)]
+        return [
+            composite(row, torch.full_like(example.background, 0.2)).chunk(2)[0]
+            for row in (swapped(target), warped, layer, target)
+        ]

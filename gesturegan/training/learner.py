@@ -40,7 +40,9 @@ class Muon(torch.optim.Optimizer):
             update = self.orthogonal(update) if len(update) <= update.shape[1] else self.orthogonal(update.T).T
             # Scaled to the size of an Adam step, so that one learning rate serves both.
             size = 0.2 * max(update.shape) ** 0.5
-            weight.mul_(1 - group["lr"] * group["weight_decay"]).add_(update.reshape(weight.shape), alpha=-group["lr"] * size)
+            weight.mul_(1 - group["lr"] * group["weight_decay"]).add_(
+                update.reshape(weight.shape), alpha=-group["lr"] * size
+            )
 
     @staticmethod
     def orthogonal(wide: Tensor) -> Tensor:
@@ -53,13 +55,25 @@ class Muon(torch.optim.Optimizer):
 
 
 class Learner:
-    def __init__(self, network: nn.Module, accelerator: Accelerator, *, muon: bool = True, betas: tuple[float, float] = (0.9, 0.99)) -> None:
+    def __init__(
+        self,
+        network: nn.Module,
+        accelerator: Accelerator,
+        *,
+        muon: bool = True,
+        betas: tuple[float, float] = (0.9, 0.99),
+    ) -> None:
         self.accelerator = accelerator
         self.network = network.to(accelerator.device)
         self.forward = accelerator.prepare(self.network)  # shares gradients among processes
-        wide = [muon and weight.ndim > 1 and min(weight.flatten(1).shape) >= MIN_MUON_SIDE for weight in network.parameters()]
+        wide = [
+            muon and weight.ndim > 1 and min(weight.flatten(1).shape) >= MIN_MUON_SIDE
+            for weight in network.parameters()
+        ]
         weights = list(zip(network.parameters(), wide, strict=True))
-        self.optimisers: list[torch.optim.Optimizer] = [torch.optim.Adam([weight for weight, is_wide in weights if not is_wide], betas=betas)]
+        self.optimisers: list[torch.optim.Optimizer] = [
+            torch.optim.Adam([weight for weight, is_wide in weights if not is_wide], betas=betas)
+        ]
         if any(wide):
             self.optimisers.append(Muon([weight for weight, is_wide in weights if is_wide]))
 

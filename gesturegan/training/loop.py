@@ -59,7 +59,9 @@ class Record:
 class Loop:
     def __init__(self, task: Task, folder: Path, accelerator: Accelerator, export: Callable[[nn.Module], None]) -> None:
         self.task, self.folder, self.accelerator, self.export = task, folder, accelerator, export
-        self.average = copy.deepcopy(accelerator.unwrap_model(task.learner.forward, keep_fp32_wrapper=False)).requires_grad_(False)
+        self.average = copy.deepcopy(
+            accelerator.unwrap_model(task.learner.forward, keep_fp32_wrapper=False)
+        ).requires_grad_(False)
         self.record = Record()
         self.state_file = folder / f"{task.name}-state.safetensors"
         if self.state_file.exists():
@@ -71,7 +73,14 @@ class Loop:
         batch_size = schedule.batch_size or self.task.batch_size
         batches = self.batches(batch_size, schedule.workers)
         layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-        bar = tqdm(desc=self.task.name, total=1, initial=min(1, record.progress(schedule)), bar_format=layout, mininterval=1, disable=not self.accelerator.is_main_process)
+        bar = tqdm(
+            desc=self.task.name,
+            total=1,
+            initial=min(1, record.progress(schedule)),
+            bar_format=layout,
+            mininterval=1,
+            disable=not self.accelerator.is_main_process,
+        )
         saved_at = record.seconds
         with bar, stop_requests() as stop:
             stopping = False
@@ -93,7 +102,9 @@ class Loop:
                 for name, loss in losses.items():
                     recent[name].append(loss.item())
                 if record.steps % LOG_EVERY == 0:
-                    record.history.append({"samples": record.samples} | {name: float(np.mean(values)) for name, values in recent.items()})
+                    record.history.append(
+                        {"samples": record.samples} | {name: float(np.mean(values)) for name, values in recent.items()}
+                    )
                     bar.set_postfix(record.history[-1], refresh=False)
                     recent.clear()
                 bar.update(min(1, record.progress(schedule)) - bar.n)
@@ -106,9 +117,18 @@ class Loop:
 
     def batches(self, batch_size: int, workers: int) -> Iterator:
         first = self.record.samples + batch_size * self.accelerator.process_index
-        numbers = (range(start, start + batch_size) for start in count(first, batch_size * self.accelerator.num_processes))
+        numbers = (
+            list(range(start, start + batch_size))
+            for start in count(first, batch_size * self.accelerator.num_processes)
+        )
         # With a generator of its own, starting the loader leaves the saved random state alone.
-        yield from DataLoader(self.task.samples, batch_sampler=numbers, num_workers=workers, generator=torch.Generator(), worker_init_fn=leave_stopping_to_parent)  # type: ignore[arg-type]
+        yield from DataLoader(
+            self.task.samples,
+            batch_sampler=numbers,
+            num_workers=workers,
+            generator=torch.Generator(),
+            worker_init_fn=leave_stopping_to_parent,
+        )
 
     def update_average(self) -> None:
         # The average spans the last twentieth of the run, up to a thousand steps.
@@ -127,7 +147,9 @@ class Loop:
         with replacing(self.state_file) as draft:
             save_file({name: value.contiguous() for name, value in state.items()}, draft, metadata)
         self.export(self.average)
-        batch = send_to_device(default_collate([self.task.samples[number] for number in range(8)]), self.accelerator.device)
+        batch = send_to_device(
+            default_collate([self.task.samples[number] for number in range(8)]), self.accelerator.device
+        )
         with torch.no_grad():
             save_sheet(self.task.sheet(self.average, batch), self.folder / f"{self.task.name}-samples.jpg")
         plot_losses(self.record.history, self.folder / f"{self.task.name}-losses.png")
@@ -145,7 +167,9 @@ class Loop:
             torch.set_rng_state(state["random"])
             self.record = Record(**json.loads(metadata["record"]))
         except (SafetensorError, KeyError, TypeError, RuntimeError) as error:
-            raise InputError(f"{self.state_file} is damaged or belongs to another model. Choose another --out.") from error
+            raise InputError(
+                f"{self.state_file} is damaged or belongs to another model. Choose another --out."
+            ) from error
 
 
 @contextmanager

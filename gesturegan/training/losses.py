@@ -1,5 +1,7 @@
 """The paper's losses. Equation numbers are those of Tang et al., 2018."""
 
+from itertools import pairwise
+
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -39,7 +41,7 @@ def vgg_layers() -> nn.Sequential:
     """The start of VGG16, numbered as in its published weights."""
     layers: list[nn.Module] = []
     for widths in VGG_BLOCKS:
-        for before, after in zip(widths, widths[1:], strict=False):
+        for before, after in pairwise(widths):
             layers += [nn.Conv2d(before, after, 3, padding=1), nn.ReLU(inplace=True)]
         layers.append(nn.MaxPool2d(2))
     return nn.Sequential(*layers[:-1])

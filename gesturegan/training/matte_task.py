@@ -41,7 +41,11 @@ class PastedHands(Samples):
         else:
             photo = augment.relight(rng, photo)
         photo = augment.camera(rng, photo)
-        return torch.from_numpy(photo).permute(2, 0, 1), Capsules(joints).outlines(), torch.from_numpy(alpha).permute(2, 0, 1)
+        return (
+            torch.from_numpy(photo).permute(2, 0, 1),
+            Capsules(joints).outlines(),
+            torch.from_numpy(alpha).permute(2, 0, 1),
+        )
 
     def paste(self, rng: np.random.Generator, photo: np.ndarray, alpha: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         # The old background's fringe would give the edge away, so edge pixels take the colour further in.
@@ -50,7 +54,9 @@ class PastedHands(Samples):
         hand = augment.relight(rng, inner + (photo - inner) * core)
         behind = augment.background(rng, self.data.backgrounds, GUIDE_SIZE)
         if rng.random() < 0.35:  # wood, a face, a beige wall
-            skin = ((hand * core).sum((0, 1)) / core.sum() * np.exp(rng.normal(0, 0.07, 3) + rng.normal(0, 0.3))).astype(np.float32)
+            skin = (
+                (hand * core).sum((0, 1)) / core.sum() * np.exp(rng.normal(0, 0.07, 3) + rng.normal(0, 0.3))
+            ).astype(np.float32)
             grey = behind.mean(2, keepdims=True) + 0.3
             behind = behind + (skin * grey / grey.mean() - behind) * rng.uniform(0.6, 1)
         if rng.random() < 0.5:
@@ -80,7 +86,10 @@ class MatteTask(Task):
         photo, outlines, alpha = batch
         logit = self.learner.forward(photo, outlines)
         # L1 takes the majority's side where seed mattes disagree; cross-entropy alone would hedge.
-        losses = {"entropy": F.binary_cross_entropy_with_logits(logit, alpha), "alpha": F.l1_loss(logit.sigmoid(), alpha)}
+        losses = {
+            "entropy": F.binary_cross_entropy_with_logits(logit, alpha),
+            "alpha": F.l1_loss(logit.sigmoid(), alpha),
+        }
         self.learner.descend(losses["entropy"] + 2 * losses["alpha"], rate)
         return losses
 

@@ -80,10 +80,19 @@ class Pairs(Samples):
         cutouts, capsules = [], []
         for index in indices:
             cutout = to_tensor(augment.warp(np.array(self.cutouts["rgba"][index]), matrix))
-            cutout[:3] = torch.lerp(cutout[:3].mean(0), cutout[:3], saturation).clamp_(min=1e-3).log_().mul_(contrast).exp_().mul_(shading)
+            cutout[:3] = (
+                torch.lerp(cutout[:3].mean(0), cutout[:3], saturation)
+                .clamp_(min=1e-3)
+                .log_()
+                .mul_(contrast)
+                .exp_()
+                .mul_(shading)
+            )
             cutouts.append(cutout)
             # In use a target's depth is a guess.
-            capsules.append(Capsules(transform(self.data.joints[index], matrix) + rng.normal(0, [0.002, 0.002, 0.012], (21, 3))))
+            capsules.append(
+                Capsules(transform(self.data.joints[index], matrix) + rng.normal(0, [0.002, 0.002, 0.012], (21, 3)))
+            )
         guides = Guide.between(capsules[1], capsules[0]), Guide.between(capsules[0], capsules[1])
         tone = mean_tone(cutouts[0], capsules[0])
         for cutout, own_tone in zip(cutouts, (tone, tone * exposure(cutouts[0], cutouts[1], guides[1])), strict=True):
@@ -108,7 +117,9 @@ def exposure(first: Tensor, second: Tensor, guide: Guide) -> Tensor:
     """How much brighter the second cut-out is, judged on the skin that both show. Cameras change it between shots."""
     pulled, second = pull(F.avg_pool2d(first, 2), guide.flow), F.avg_pool2d(second, 2)
     weight = pulled[3:] * second[3:] * (guide.visible * guide.alike + 0.02) + 1e-6
-    ours, theirs = ((cutout[:3] * weight).sum((1, 2), keepdim=True) / weight.sum() + 0.03 for cutout in (second, pulled))
+    ours, theirs = (
+        (cutout[:3] * weight).sum((1, 2), keepdim=True) / weight.sum() + 0.03 for cutout in (second, pulled)
+    )
     return ours / theirs
 
 

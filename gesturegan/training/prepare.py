@@ -33,7 +33,9 @@ def prepare(folder: Path, backgrounds: Path | None = None) -> TrainingData:
     return from_photos(photos, map(read_photo, photos_in(backgrounds)) if backgrounds else [], vgg)
 
 
-def from_photos(photos: Iterable[HandPhoto], backgrounds: Iterable[np.ndarray], vgg: dict[str, np.ndarray]) -> TrainingData:
+def from_photos(
+    photos: Iterable[HandPhoto], backgrounds: Iterable[np.ndarray], vgg: dict[str, np.ndarray]
+) -> TrainingData:
     rows = [row for photo in photos if (row := crop_and_matte(photo))]
     if not rows:
         raise InputError("No whole hand was found in the training photos.")
@@ -63,7 +65,10 @@ def crop_and_matte(photo: HandPhoto) -> tuple | None:
     frame = HandFrame.around(photo.pose)
     crop, capsules = frame.crop(photo.pixels, HAND_SIZE), Capsules(frame.joints)
     matte = matte_on_black(crop) if photo.on_black else grab_cut(crop, capsules)
-    if not matte.any() or np.percentile(cv2.resize(crop, (GUIDE_SIZE,) * 2)[matte > matte.max() / 2].mean(1), 20) > OVEREXPOSED:
+    if (
+        not matte.any()
+        or np.percentile(cv2.resize(crop, (GUIDE_SIZE,) * 2)[matte > matte.max() / 2].mean(1), 20) > OVEREXPOSED
+    ):
         return None
     return (
         encode(crop, ".jpg"),
@@ -76,7 +81,9 @@ def crop_and_matte(photo: HandPhoto) -> tuple | None:
     )
 
 
-def balance(people: tuple[str, ...], shoots: tuple[str, ...], joints: np.ndarray, resolutions: np.ndarray) -> np.ndarray:
+def balance(
+    people: tuple[str, ...], shoots: tuple[str, ...], joints: np.ndarray, resolutions: np.ndarray
+) -> np.ndarray:
     """Favour little-photographed people, sharp photos, backs and sides of hands, and photos that have a partner."""
     photos_of, photos_at = Counter(people), Counter(shoots)
     weights = np.array([photos_of[person] ** -0.25 for person in people])

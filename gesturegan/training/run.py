@@ -16,7 +16,7 @@ from gesturegan.synthesis.hub import checkpoint_folder
 from gesturegan.training.data import TrainingData
 from gesturegan.training.generator_task import GeneratorTask
 from gesturegan.training.lifter_task import LifterTask, Skeletons
-from gesturegan.training.loop import Loop, Schedule
+from gesturegan.training.loop import Loop, Record, Schedule
 from gesturegan.training.matte_task import MatteTask, PastedHands
 from gesturegan.training.pairs import Pairs, write_cutouts
 from gesturegan.training.plate_task import Holes, PlateTask
@@ -54,7 +54,12 @@ def load_data(settings: Settings) -> TrainingData:
             raise InputError(f"There is no folder at {folder}.")
     if settings.out.resolve().is_relative_to(settings.data.resolve()):
         raise InputError("--out is inside --data, where its sample sheets would be taken for photos. Put it elsewhere.")
-    files = sorted(path for folder in filter(None, (settings.data, settings.backgrounds)) for path in folder.rglob("*") if path.is_file())
+    files = sorted(
+        path
+        for folder in filter(None, (settings.data, settings.backgrounds))
+        for path in folder.rglob("*")
+        if path.is_file()
+    )
     listing = repr([(path.parent.name, path.name, path.stat().st_size, path.stat().st_mtime) for path in files])
     cache = cache_file(settings.out, "data", listing.encode(), ".safetensors")
     if not cache.exists():
@@ -81,7 +86,9 @@ def make_task(name: str, networks: Networks, data: TrainingData, settings: Setti
         return PlateTask(networks.plate, Holes(data, settings.seed), accelerator)
     matte = settings.checkpoint / "matte.safetensors"
     if not matte.exists():
-        raise InputError("The generator learns from hands that the matte cuts out. Train the matte first, or pass --init.")
+        raise InputError(
+            "The generator learns from hands that the matte cuts out. Train the matte first, or pass --init."
+        )
     cutouts = cache_file(settings.out, "cutouts", matte.read_bytes() + data.joints.tobytes(), ".npy")
     with accelerator.local_main_process_first():
         if not cutouts.exists():
@@ -90,19 +97,25 @@ def make_task(name: str, networks: Networks, data: TrainingData, settings: Setti
     return GeneratorTask(networks.generator, Pairs(data, cutouts, settings.seed), accelerator, data.vgg)
 
 
-def train(settings: Settings) -> None:
+def train(settings: Settings) -> dict[str, Record]:
+    """Train, or resume, and return how far each network has come."""
     device = best_device()
     accelerator = Accelerator(mixed_precision="bf16" if has_fast_bfloat16(device) else "no", cpu=device.type == "cpu")
     torch.manual_seed(settings.seed)
     networks = Networks.load(checkpoint_folder(settings.init)) if settings.init else Networks(settings.widths)
     with accelerator.local_main_process_first():
         data = load_data(settings)
+    records = {}
     for name in NETWORKS:
         export = partial(save_network, settings.checkpoint, name, widths=networks.widths)
         if name in settings.only:
             seconds = 60 * settings.minutes * TIME_SHARES[name] / sum(TIME_SHARES[each] for each in settings.only)
             loop = Loop(make_task(name, networks, data, settings, accelerator), settings.out, accelerator, export)
             loop.run(Schedule(seconds, settings.steps, settings.batch_size, settings.rate, settings.workers))
-        elif settings.init and accelerator.is_main_process and not (settings.checkpoint / f"{name}.safetensors").exists():
+            records[name] = loop.record
+        elif (
+            settings.init and accelerator.is_main_process and not (settings.checkpoint / f"{name}.safetensors").exists()
+        ):
             export(networks.get_submodule(name))
         accelerator.wait_for_everyone()
+    return records

@@ -6,11 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 from accelerate import Accelerator
 from torch import Tensor, nn
+from torch.utils.data import Dataset
 
 from gesturegan.training.learner import Learner
 
 
-class Samples(ABC):
+class Samples(Dataset, ABC):
     """Endless examples. Each depends on its number and the seed alone, so a resumed run sees the same ones."""
 
     def __init__(self, seed: int) -> None:

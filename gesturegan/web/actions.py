@@ -1,6 +1,5 @@
 """What each of the editor's controls does to a pose."""
 
-import base64
 import io
 
 import numpy as np
@@ -32,7 +31,7 @@ def perform(action: Action, scene: Scene, hand: int, pose: Pose, source: Pose | 
             with uploaded(action.name) as path:
                 return target_in(path)(scene, hand)
         case Camera():
-            found = find_hands(read_photo(io.BytesIO(base64.b64decode(action.jpeg))), thorough=False)
+            found = find_hands(read_photo(io.BytesIO(action.jpeg)), thorough=False)
             return kinematics.steadied(pose, fit(found[0], own)) if found else pose
         case Slider(kind="curl"):
             return kinematics.with_curl(pose, action.finger, action.value)

@@ -17,13 +17,19 @@ def add_endpoint(model: GestureGAN) -> None:
         try:
             scene = model.open(Path(photo or ""))
             is_json = pose.lstrip("\ufeff \r\n\t").startswith(("{", "["))
-            return scene.render({hand: from_json(scene, pose.encode(), hand) if is_json else preset(pose, scene.hand(hand))})
+            return scene.render(
+                {hand: from_json(scene, pose.encode(), hand) if is_json else preset(pose, scene.hand(hand))}
+            )
         except InputError as error:
             raise gr.Error(str(error), print_exception=False) from None
 
     gr.Button(visible=False).click(
         repose,
-        [gr.File(label="photo", visible=False), gr.Textbox(label="pose", visible=False), gr.Number(0, label="hand", precision=0, visible=False)],
+        [
+            gr.File(label="photo", visible=False),
+            gr.Textbox(label="pose", visible=False),
+            gr.Number(0, label="hand", precision=0, visible=False),
+        ],
         gr.Image(label="result", format="png", visible=False),
         api_name="repose",
     )

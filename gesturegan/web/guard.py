@@ -27,7 +27,9 @@ class Guard:
             if len(body) > MAX_BODY_BYTES:
                 return await JSONResponse({"error": "The request is too large."}, 413)(scope, receive, send)
         if names_a_remote_file(body):
-            return await JSONResponse({"error": "Upload the photo itself. This server fetches no URL."}, 400)(scope, receive, send)
+            return await JSONResponse({"error": "Upload the photo itself. This server fetches no URL."}, 400)(
+                scope, receive, send
+            )
         unread: list[Message] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import Base64Bytes, BaseModel, Field, FiniteFloat
 
 from gesturegan.hands.detector import MAX_HANDS
 from gesturegan.hands.pose import MAX_COORDINATE, Pose, Side
@@ -14,7 +14,7 @@ MAX_LIVE_SIDE = 1024
 Coordinate = Annotated[FiniteFloat, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Points = Annotated[list[tuple[Coordinate, Coordinate, Coordinate]], Field(min_length=JOINTS, max_length=JOINTS)]
 Finger = Annotated[int, Field(ge=0, lt=5)]
-Text = Annotated[str, Field(max_length=1000)]
+Text = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
 
 
 class Hand(BaseModel):
@@ -24,7 +24,9 @@ class Hand(BaseModel):
 
     @classmethod
     def of(cls, source: Pose, target: Pose) -> "Hand":
-        return cls.model_validate({"side": source.side, "source": source.points.tolist(), "target": target.points.tolist()})
+        return cls.model_validate(
+            {"side": source.side, "source": source.points.tolist(), "target": target.points.tolist()}
+        )
 
     def poses(self) -> tuple[Pose, Pose]:
         return Pose(self.source, self.side), Pose(self.target, self.side)
@@ -51,7 +53,7 @@ class Named(BaseModel):
 
 class Camera(BaseModel):
     kind: Literal["camera"]
-    jpeg: Annotated[str, Field(max_length=400_000)]  # base64
+    jpeg: Annotated[Base64Bytes, Field(max_length=300_000)]
 
 
 class Slider(BaseModel):

@@ -54,7 +54,9 @@ def build_page(model: GestureGAN, shelf: Shelf) -> gr.Blocks:
         "maxJsonBytes": MAX_JSON_BYTES,
         "maxPoses": MAX_POSES,
     }
-    with gr.Blocks(title="GestureGAN", analytics_enabled=False, delete_cache=(SWEEP_SECONDS, KEEP_SECONDS), fill_width=True) as page:
+    with gr.Blocks(
+        title="GestureGAN", analytics_enabled=False, delete_cache=(SWEEP_SECONDS, KEEP_SECONDS), fill_width=True
+    ) as page:
         gr.HTML(
             html_template=(STATIC / "editor.html").read_text(encoding="utf-8"),
             head=f'<link rel="stylesheet" href="{url(STATIC / "editor.css")}">',
@@ -81,7 +83,9 @@ def housekeep(model: GestureGAN, shelf: Shelf) -> None:
         shelf.sweep()
 
 
-def launch(model: GestureGAN, host: str | None = None, port: int | None = None, shelf: Shelf | None = None) -> gr.Blocks:
+def launch(
+    model: GestureGAN, host: str | None = None, port: int | None = None, shelf: Shelf | None = None
+) -> gr.Blocks:
     shelf = shelf or Shelf()
     page = build_page(model, shelf)
     try:
@@ -89,6 +93,7 @@ def launch(model: GestureGAN, host: str | None = None, port: int | None = None, 
             server_name=host,
             server_port=port,
             prevent_thread_lock=True,
+            theme=gr.themes.Default(font=["system-ui", "sans-serif"]),
             ssr_mode=False,
             run_history=False,
             enable_monitoring=False,
@@ -97,6 +102,8 @@ def launch(model: GestureGAN, host: str | None = None, port: int | None = None, 
             app_kwargs={"middleware": [Middleware(Guard)]},
         )
     except OSError as error:
-        raise InputError("The port is in use, or the address is not this computer's. Choose another with --port or --host.") from error
+        raise InputError(
+            "The port is in use, or the address is not this computer's. Choose another with --port or --host."
+        ) from error
     Thread(target=housekeep, args=(model, shelf), daemon=True).start()
     return page

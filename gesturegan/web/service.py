@@ -57,7 +57,11 @@ class Service:
         """Apply one action to the active hand, and draw the frame that shows it."""
         hands, active = list(message.hands), message.active
         # While keypoints are being corrected nothing is drawn, so the hand need not be cut out at each step.
-        scene = self.shelf.get(message.token) if message.correcting and message.action.kind != "file" else self.scene(message)
+        scene = (
+            self.shelf.get(message.token)
+            if message.correcting and message.action.kind != "file"
+            else self.scene(message)
+        )
         if message.action.kind == "add-hand" and len(hands) < MAX_HANDS:
             hands.append(Hand.of(*[skeleton_to_place(scene.size)] * 2))
             active = len(hands) - 1
@@ -69,10 +73,16 @@ class Service:
         elif message.action.kind != "show":
             source = target = actions.perform(message.action, scene, active, source, None)
         hands[active] = Hand.of(source, target)
-        reply = {"hands": [hand.model_dump() for hand in hands], "active": active, "readings": actions.readings(target, source)}
+        reply = {
+            "hands": [hand.model_dump() for hand in hands],
+            "active": active,
+            "readings": actions.readings(target, source),
+        }
         if message.correcting:
             return reply
-        return reply | {"picture": for_screen(scene.render(targets(hands), max_side=message.max_side, region=message.region))}
+        return reply | {
+            "picture": for_screen(scene.render(targets(hands), max_side=message.max_side, region=message.region))
+        }
 
     def export(self, message: Export) -> dict:
         scene, poses = self.scene(message), targets(message.hands)
@@ -93,7 +103,10 @@ class Service:
     def animate(self, message: Animate) -> dict:
         scene, suffix, file = self.scene(message), f".{message.kind}", io.BytesIO()
         if message.word:
-            keys = [targets(message.hands) | {message.active: pose} for pose in spell(message.word, scene.hand(message.active))]
+            keys = [
+                targets(message.hands) | {message.active: pose}
+                for pose in spell(message.word, scene.hand(message.active))
+            ]
         else:
             keys = [dict(enumerate(map(Pose, key))) for key in message.keys]
         write_animation(animate(scene, keys), file, suffix, FRAMES_PER_SECOND)

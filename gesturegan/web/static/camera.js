@@ -28,7 +28,7 @@ export class Camera {
   }
 
   stop() {
-    this.stream?.getTracks().forEach((track) => track.stop());
+    for (const track of this.stream?.getTracks() ?? []) track.stop();
     this.stream = null;
     this.element.hidden = true;
   }
@@ -37,7 +37,10 @@ export class Camera {
   grab(maxSide = Infinity) {
     const { videoWidth, videoHeight } = this.video;
     const scale = Math.min(1, maxSide / Math.max(videoWidth, videoHeight));
-    const canvas = Object.assign(document.createElement("canvas"), { width: videoWidth * scale, height: videoHeight * scale });
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: videoWidth * scale,
+      height: videoHeight * scale,
+    });
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.scale(-1, 1);
     context.drawImage(this.video, -canvas.width, 0, canvas.width, canvas.height);

@@ -46,7 +46,9 @@ export class Connection {
       if (!reply.gone) return reply;
       if (token !== photo.token) continue;
       photo.reopening ??= this.open(photo.file)
-        .then((opened) => void (photo.token = opened.token))
+        .then((opened) => {
+          photo.token = opened.token;
+        })
         .finally(() => delete photo.reopening);
       await photo.reopening;
     }

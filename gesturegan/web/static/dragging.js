@@ -34,7 +34,12 @@ export function followPointers(skeleton, isFree) {
     if (!near) return void sliding.set(event.pointerId, [x, y]);
     if (near.hand !== editor.active) editor.change(() => (editor.active = near.hand));
     // The joint keeps its distance from the pointer, so that picking it up moves nothing.
-    drag = { pointer: event.pointerId, joint: near.joint, grip: [near.at[0] - x, near.at[1] - y], gesture: editor.hold() };
+    drag = {
+      pointer: event.pointerId,
+      joint: near.joint,
+      grip: [near.at[0] - x, near.at[1] - y],
+      gesture: editor.hold(),
+    };
     skeleton.handles[near.joint].focus({ preventScroll: true });
   });
 
@@ -44,7 +49,10 @@ export function followPointers(skeleton, isFree) {
     if (drag?.pointer === event.pointerId) {
       skeleton.dragged = { joint: drag.joint, at: [now[0] + drag.grip[0], now[1] + drag.grip[1]] };
       skeleton.draw();
-      editor.act({ kind: "drag", joint: drag.joint, to: stage.toPhoto(skeleton.dragged.at), free: isFree() }, drag.gesture);
+      editor.act(
+        { kind: "drag", joint: drag.joint, to: stage.toPhoto(skeleton.dragged.at), free: isFree() },
+        drag.gesture,
+      );
     } else if (before) {
       const other = [...sliding].find(([id]) => id !== event.pointerId)?.[1];
       sliding.set(event.pointerId, now);
@@ -88,8 +96,9 @@ export function followKeys({ stage, editor, handles }, isFree) {
       const arrow = ARROWS[event.key];
       if (!arrow) return;
       event.preventDefault();
-      const { gesture, offset } = (press ??= { gesture: editor.hold(), offset: [0, 0] });
-      arrow.forEach((sign, axis) => (offset[axis] += (sign * KEY_STEP * (event.shiftKey ? 4 : 1)) / stage.scale));
+      press ??= { gesture: editor.hold(), offset: [0, 0] };
+      const { gesture, offset } = press;
+      for (const axis of [0, 1]) offset[axis] += (arrow[axis] * KEY_STEP * (event.shiftKey ? 4 : 1)) / stage.scale;
       editor.act(() => {
         const [x, y] = editor.points((gesture.base ?? editor.hands)[editor.active])[joint];
         return { kind: "drag", joint, to: [x + offset[0], y + offset[1]], free: isFree() };

@@ -59,7 +59,8 @@ export class Editor extends EventTarget {
 
   /** Begin a gesture. The full-size picture waits for `release`. @returns {Gesture} */
   hold() {
-    return (this.held = {});
+    this.held = {};
+    return this.held;
   }
 
   release() {
@@ -75,7 +76,8 @@ export class Editor extends EventTarget {
     if (!this.hands.length) return Promise.resolve();
     if (this.jobs.at(-1)?.gesture === gesture) this.jobs.pop();
     this.jobs.push({ gesture, action: typeof action === "function" ? action : () => action });
-    return (this.working ??= this.work());
+    this.working ??= this.work();
+    return this.working;
   }
 
   /** Change the state here in its turn, then draw it. @param {() => void} change */
@@ -117,7 +119,7 @@ export class Editor extends EventTarget {
   }
 
   async work() {
-    for (let job; (job = this.jobs.shift()); ) await this.run(job).catch(this.report);
+    for (let job = this.jobs.shift(); job; job = this.jobs.shift()) await this.run(job).catch(this.report);
     this.working = null;
     this.changed();
     this.settleSoon();
@@ -129,14 +131,21 @@ export class Editor extends EventTarget {
     gesture.base ??= this.hands;
     // A camera's frames build on each other; a drag's all start from the same pose.
     const hands = action.kind === "camera" ? this.hands : gesture.base;
-    const reply = await this.connection.call("edit", { hands, active: this.active, correcting: this.correcting, action, ...view });
+    const reply = await this.connection.call("edit", {
+      hands,
+      active: this.active,
+      correcting: this.correcting,
+      action,
+      ...view,
+    });
     if (version !== this.version) return; // another photo was opened meanwhile
     if (action.kind !== "show" && !gesture.recorded) this.record(gesture.base);
     gesture.recorded = true;
     [this.hands, this.active, this.readings] = [reply.hands, reply.active, reply.readings];
     this.changed();
     // Not awaited: the server draws the next frame while this one is decoded.
-    if (reply.picture) decode(reply.picture).then((picture) => this.showLive(picture, view.region, version), this.report);
+    if (reply.picture)
+      decode(reply.picture).then((picture) => this.showLive(picture, view.region, version), this.report);
   }
 
   /** @param {ImageBitmap} picture @param {Box} region @param {number} version */

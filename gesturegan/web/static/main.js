@@ -56,13 +56,15 @@ export function start(element, calls, upload, config) {
   }
 
   /** @param {File} file */
-  const borrow = (file) => status.during("Reading the pose…", async () => editor.act({ kind: "file", name: await connection.upload(file) }));
+  const borrow = (file) =>
+    status.during("Reading the pose…", async () => editor.act({ kind: "file", name: await connection.upload(file) }));
 
   /** @param {string} hint */
   function showMode(hint) {
     part(root, "correcting").hidden = !editor.correcting;
     part(root, "correct").hidden = editor.correcting;
-    status.say((status.hint = hint));
+    status.hint = hint;
+    status.say(hint);
   }
 
   /** @type {Record<string, (button: HTMLElement) => unknown>} */
@@ -108,7 +110,8 @@ export function start(element, calls, upload, config) {
  */
 function acceptFiles(root, open, borrow) {
   /** @param {File} file */
-  const openOrBorrow = (file) => (/\.json$/i.test(file.name) && root.dataset.state === "ready" ? borrow(file) : open(file));
+  const openOrBorrow = (file) =>
+    /\.json$/i.test(file.name) && root.dataset.state === "ready" ? borrow(file) : open(file);
   for (const [name, take] of Object.entries({ "photo-input": openOrBorrow, "pose-input": borrow })) {
     const input = part(root, name);
     input.onchange = () => {

@@ -21,7 +21,10 @@ export function connectPanel(root, editor, config) {
   for (const slider of all(root, "[data-slider]")) {
     slider.oninput = () => {
       if (!sliding || sliding.slider !== slider) sliding = { slider, gesture: editor.hold() };
-      editor.act({ kind: slider.dataset.slider, finger: Number(slider.dataset.finger ?? 0), value: slider.valueAsNumber }, sliding.gesture);
+      editor.act(
+        { kind: slider.dataset.slider, finger: Number(slider.dataset.finger ?? 0), value: slider.valueAsNumber },
+        sliding.gesture,
+      );
     };
     slider.onchange = slider.onpointerup = () => {
       sliding = null;
@@ -57,8 +60,12 @@ function addFingers(root, { fingers }) {
       ["front", "Front"],
       ["behind", "Behind"],
       ["reset-finger", "Reset"],
-    ].map(([kind, label]) => make("button", { "data-action": kind, "data-finger": finger, "aria-label": `${label}: ${name}` }, label));
-    part(root, "fingers").append(make("div", {}, make("label", {}, name, make("input", { ...curl, "data-finger": finger })), ...buttons));
+    ].map(([kind, label]) =>
+      make("button", { "data-action": kind, "data-finger": finger, "aria-label": `${label}: ${name}` }, label),
+    );
+    part(root, "fingers").append(
+      make("div", {}, make("label", {}, name, make("input", { ...curl, "data-finger": finger })), ...buttons),
+    );
   });
 }
 
@@ -75,7 +82,9 @@ function showHands(row, editor) {
   const count = editor.hands.length > 1 ? editor.hands.length : 0;
   while (row.children.length > count) row.lastChild?.remove();
   for (let hand = 0; hand < count; hand++) {
-    const button = /** @type {HTMLElement} */ (row.children[hand] ?? row.appendChild(make("button", {}, `Hand ${hand + 1}`)));
+    const button = /** @type {HTMLElement} */ (
+      row.children[hand] ?? row.appendChild(make("button", {}, `Hand ${hand + 1}`))
+    );
     button.ariaPressed = String(hand === editor.active);
     button.onclick = () => editor.change(() => (editor.active = hand));
   }

@@ -2,7 +2,15 @@
 import { all, download, find, make, part } from "./dom.js";
 
 /** @type {Record<string, string>} */
-const ENDINGS = { png: "reposed.png", jpg: "reposed.jpg", hand: "hand.png", skeleton: "skeleton.png", openpose: "pose.json", gif: "animated.gif", mp4: "animated.mp4" };
+const ENDINGS = {
+  png: "reposed.png",
+  jpg: "reposed.jpg",
+  hand: "hand.png",
+  skeleton: "skeleton.png",
+  openpose: "pose.json",
+  gif: "animated.gif",
+  mp4: "animated.mp4",
+};
 
 /**
  * @param {HTMLElement} root

@@ -17,7 +17,12 @@ export class Skeleton {
     this.stage = stage;
     this.editor = editor;
     this.bones = config.bones;
-    const names = ["wrist", ...config.fingers.flatMap((finger, index) => (index ? PLACES : THUMB_PLACES).map((place) => `${finger} ${place}`))];
+    const names = [
+      "wrist",
+      ...config.fingers.flatMap((finger, index) =>
+        (index ? PLACES : THUMB_PLACES).map((place) => `${finger} ${place}`),
+      ),
+    ];
     this.handles = names.map((name, joint) =>
       make("button", {
         "data-joint": joint,
@@ -26,11 +31,8 @@ export class Skeleton {
         style: `--hue: ${joint ? 60 * Math.ceil(joint / 4) - 40 : 320}`,
       }),
     );
-    [this.others, this.own] = ["gg-other", "gg-own"].map((name) => {
-      const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-      path.classList.add(name);
-      return find(stage.element, "svg").appendChild(path);
-    });
+    this.own = find(stage.element, ".gg-own");
+    this.others = find(stage.element, ".gg-other");
     stage.addEventListener("view", () => this.draw());
     editor.addEventListener("change", () => this.draw());
   }
@@ -45,7 +47,9 @@ export class Skeleton {
     if (!hands.length) return;
     if (!this.handles[0].isConnected) part(this.stage.element, "joints").append(...this.handles);
     const outlines = hands.map((hand) => this.onScreen(hand));
-    const paths = outlines.map((points) => this.bones.map(([start, end]) => `M${points[start]}L${points[end]}`).join(""));
+    const paths = outlines.map((points) =>
+      this.bones.map(([start, end]) => `M${points[start]}L${points[end]}`).join(""),
+    );
     this.own.setAttribute("d", paths[active]);
     this.others.setAttribute("d", paths.filter((_, index) => index !== active).join(""));
     this.handles.forEach((handle, joint) => {
@@ -69,6 +73,6 @@ export class Skeleton {
   /** @param {number | undefined} near */
   highlight(near) {
     this.stage.element.classList.toggle("gg-near", near !== undefined);
-    this.handles.forEach((handle, joint) => handle.classList.toggle("gg-near", joint === near));
+    for (const [joint, handle] of this.handles.entries()) handle.classList.toggle("gg-near", joint === near);
   }
 }

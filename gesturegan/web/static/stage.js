@@ -48,12 +48,18 @@ export class Stage extends EventTarget {
 
   /** @param {number[]} point @returns {Point} */
   toScreen([x, y]) {
-    return [(x + 0.5 - this.centre[0]) * this.scale + this.width / 2, (y + 0.5 - this.centre[1]) * this.scale + this.height / 2];
+    return [
+      (x + 0.5 - this.centre[0]) * this.scale + this.width / 2,
+      (y + 0.5 - this.centre[1]) * this.scale + this.height / 2,
+    ];
   }
 
   /** @param {Point} point @returns {Point} */
   toPhoto([x, y]) {
-    return [(x - this.width / 2) / this.scale + this.centre[0] - 0.5, (y - this.height / 2) / this.scale + this.centre[1] - 0.5];
+    return [
+      (x - this.width / 2) / this.scale + this.centre[0] - 0.5,
+      (y - this.height / 2) / this.scale + this.centre[1] - 0.5,
+    ];
   }
 
   /** The scale at which the whole photo fits. */
@@ -94,7 +100,9 @@ export class Stage extends EventTarget {
   /** What a live frame should cover, and how large it need be. */
   wanted() {
     const [left, top] = this.toPhoto([0, 0]).map((value) => Math.max(0, Math.floor(value)));
-    const [right, bottom] = this.toPhoto([this.width, this.height]).map((value, axis) => Math.min(this.size[axis], Math.ceil(value + 1)));
+    const [right, bottom] = this.toPhoto([this.width, this.height]).map((value, axis) =>
+      Math.min(this.size[axis], Math.ceil(value + 1)),
+    );
     return { region: /** @type {Box} */ ([left, top, right, bottom]), max_side: LIVE_SIDE };
   }
 
