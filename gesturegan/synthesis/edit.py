@@ -9,13 +9,15 @@ from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
 from gesturegan.hands.skeleton import WRIST
 from gesturegan.networks.generator import Generator
-from gesturegan.synthesis.filters import blur, dilate, erode
+from gesturegan.networks.sizes import GUIDE_SIZE
+from gesturegan.synthesis.filters import blur, dilate, distance_outside, erode
 from gesturegan.synthesis.forearm import Bend
 from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, pull, ramp
 from gesturegan.synthesis.layer import doubled, generator_inputs, to_absolute
 from gesturegan.synthesis.source import SourceHand
 
 STILL = 0.025  # palm lengths: what moved less than this fades back into the photo's own pixels
+HEEL, HEEL_SLOPE = 0.62, 0.36  # how far up the palm, in palm lengths, and how steeply the arm tapers into the new hand
 
 
 def travel(source: Pose, target: Pose) -> np.ndarray:
@@ -35,7 +37,12 @@ class Edit:
         guide = Guide.between(source.capsules, capsules)
         colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in guide))))
         drawn = to_absolute(colour[0], source.tone)
-        self.alpha = logit[0].sigmoid() * doubled(ramp(guide.forearm, 1.0, 0.5) * ramp(capsules.distance(), 0.36, 0.28))
+        alpha = logit[0].sigmoid()
+        kept, shows_through = heel(source, capsules, F.avg_pool2d(alpha, 2))
+        self.hole = source.hole * doubled(1 - kept)
+        self.alpha = alpha * doubled(
+            ramp(guide.forearm, 1.0, 0.5) * ramp(capsules.distance(), 0.36, 0.28) * (1 - shows_through)
+        )
 
         travelled = travel(source.pose, target)
         moved = along_bones(capsules, travelled)
@@ -55,14 +62,28 @@ class Edit:
         self.base = drawn - self.lent * (drawn + relit)
 
 
+def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor, Tensor]:
+    """Where the new hand is narrower than the old at the wrist, a wedge of the old one stays, so there is no step.
+
+    Returns what is not erased, in the source's frame, and where the new hand's edge gives way to it, in the target's.
+    """
+    old = source.capsules
+    alpha = pull(alpha, old.rigid_flow_to(capsules))
+    gap = blur(distance_outside(alpha > 0.5), 1.5) * 2 / GUIDE_SIZE / old.palm
+    height = old.below_wrist + HEEL
+    kept = ramp(HEEL_SLOPE * height - gap, 0.0, 0.02) * ramp(gap, 0.4, 0.3) * old.clear_of_fingers
+    skin = F.avg_pool2d(source.layer[3:], 2) * kept
+    seam = ramp(blur(skin * ramp(gap, 0.02, 0.05), 2.5), 0.02, 0.3) * skin
+    return kept, pull(seam, capsules.rigid_flow_to(old))
+
+
 def along_bones(capsules: Capsules, travelled: np.ndarray) -> Tensor:
     travelled = np.append(travelled, travelled[WRIST])
     return capsules.spread(travelled[None, STARTS], travelled[None, ENDS] - travelled[None, STARTS])
 
 
 def disturbed(capsules: Capsules, moved: Tensor) -> Tensor:
-    """1 on and around what moved, falling to exactly 0 at the frame's edge."""
+    """1 on and around what moved, and exactly 0 far from the hand."""
     distance = capsules.distance()
     near = ramp(moved, 0.002, STILL) * (distance < 0.25)
-    share = ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * ramp(distance, 0.42, 0.34)
-    return doubled(F.pad(share[:, 1:-1, 1:-1], (1, 1, 1, 1)))
+    return doubled(ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * ramp(distance, 0.42, 0.34))

@@ -24,3 +24,8 @@ def dilate(maps: Tensor, radius: int) -> Tensor:
 
 def erode(maps: Tensor, radius: int) -> Tensor:
     return -dilate(-maps, radius)
+
+
+def distance_outside(mask: Tensor) -> Tensor:
+    """Each pixel's distance, in pixels, from the nearest true one."""
+    return each_channel((~mask).byte(), lambda channel: cv2.distanceTransform(channel, cv2.DIST_L2, 5)).clamp(max=1e3)

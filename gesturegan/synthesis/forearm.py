@@ -14,7 +14,7 @@ from gesturegan.synthesis.guide import ramp
 # In palm lengths from the wrist.
 RIGID = 0.35
 SHORTEST, LONGEST = 0.7, 1.6  # over which a slight and a long shift fade out
-HINGE = 0.55  # over which a turn fades out; longer, and the arm looks like rubber
+HINGE = 0.4  # a turn is spread this far either side; longer, and the arm looks like rubber
 TILT = 0.15  # a palm that tilts seems to change size by this much, which should not disturb the arm
 
 
@@ -46,14 +46,19 @@ class Bend:
     def corners(self) -> np.ndarray:
         return np.array([self.wrist.real, self.wrist.imag]) + self.reach * np.array([[-1, -1], [1, 1]])
 
-    def offsets(self, places: Tensor) -> Tensor:
-        """How far from each of `places` (2, H, W) its pixel is to be fetched."""
-        x, y = places[0] - self.wrist.real, places[1] - self.wrist.imag
-        follows = ramp(torch.hypot(x, y), self.reach, RIGID * self.palm)
-        along = (x * self.down.real + y * self.down.imag) / self.palm
-        angle = -self.turn * follows * ramp(along, HINGE, 0.0)
-        size = (-self.growth * follows).exp()
-        cos, sin = size * angle.cos() - 1, size * angle.sin()
-        return torch.stack(
-            [cos * x - sin * y - follows * self.shift.real, sin * x + cos * y - follows * self.shift.imag]
-        )
+    def offsets(self, places: Tensor) -> tuple[Tensor, Tensor]:
+        """How far from each of `places` (2, H, W) to read the photo, and how far to read the drawn hand.
+
+        The hinge is centred on the wrist, so the heel of the drawn hand takes half of the bend.
+        """
+        arms = torch.stack([places[0] - self.wrist.real, places[1] - self.wrist.imag])
+        follows = ramp(torch.hypot(*arms), self.reach, RIGID * self.palm)
+        turns = ramp((arms[0] * self.down.real + arms[1] * self.down.imag) / self.palm, HINGE, -HINGE)
+        shift = places.new_tensor([self.shift.real, self.shift.imag])[:, None, None]
+        photo = turned(arms, -self.turn * follows * turns) * (-self.growth * follows).exp() - follows * shift
+        return photo - arms, turned(arms, self.turn * follows * (1 - turns)) - arms
+
+
+def turned(arms: Tensor, angle: Tensor) -> Tensor:
+    (x, y), cos, sin = arms, angle.cos(), angle.sin()
+    return torch.stack([cos * x - sin * y, sin * x + cos * y])

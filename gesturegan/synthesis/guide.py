@@ -80,11 +80,15 @@ class Capsules:
 
         near, far = (self.tensor(self.depths[ends])[:, None] for ends in (STARTS, ENDS))
         behind = torch.addcmul(near, self.place, far - near)
-        behind.add_(distance.div_(radii).clamp_(max=1).square_(), alpha=0.06).add_(self.outside.relu(), alpha=4)
+        behind.add_(distance.div_(radii).clamp_(max=1).square_(), alpha=0.06)
+        # Just past its surface a bone's claim falls steeply, or a finger held far forward would own a wide halo.
+        beyond = self.outside.relu()
+        behind.add_(beyond, alpha=4).add_(beyond.clamp_(max=0.06).square_(), alpha=200)
         # The floor keeps far bones' shares out of the denormal range, where a CPU is slow.
         shares = behind.sub_(behind.amin(0)).mul_(-40).clamp_(min=-20).exp_()
         self.shares = shares.div_(shares.sum(0))
         self.placed_shares = self.shares * self.place
+        self.clear_of_fingers = ramp(as_maps(self.outside[PALM_CAPSULES + 1 :].amin(0)), 0.05, 0.2)
 
     def tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, dtype=torch.float32, device=self.grid.device)
@@ -102,8 +106,7 @@ class Capsules:
 
     def forearm(self) -> Tensor:
         """(1, H, W): 1 on what stays with the arm, fading to 0 at the heel of the hand."""
-        clear_of_fingers = ramp(as_maps(self.outside[PALM_CAPSULES + 1 :].amin(0)), 0.05, 0.2)
-        return ramp(self.below_wrist, -0.08, 0.12) * clear_of_fingers
+        return ramp(self.below_wrist, -0.08, 0.12) * self.clear_of_fingers
 
     def outlines(self) -> Tensor:
         """(6, H, W): how far inside the palm and each finger a pixel is, hidden parts included."""
@@ -140,7 +143,15 @@ class Capsules:
         rise = np.vstack([np.zeros((2, len(turns))), stretches.real, stretches.imag])
         cos, sin, right, down = self.spread(at_start, rise)
         x, y = as_maps(self.grid[:2])
-        return torch.stack([cos * x - sin * y + right, sin * x + cos * y + down])
+        flow = torch.stack([cos * x - sin * y + right, sin * x + cos * y + down])
+        heel = ramp(self.below_wrist, -0.35, 0.0) * self.clear_of_fingers
+        return torch.lerp(flow, self.rigid_flow_to(other), heel)
+
+    def rigid_flow_to(self, other: "Capsules") -> Tensor:
+        """(2, H, W): the same, were every pixel fixed to the forearm."""
+        turn = other.spans[0] / self.spans[0]
+        terms = np.array([turn, 1j * turn, other.starts[0] - turn * self.starts[0]])
+        return as_maps(self.tensor(np.stack([terms.real, terms.imag])) @ self.grid)
 
 
 class Guide(NamedTuple):
@@ -160,4 +171,5 @@ class Guide(NamedTuple):
         visible = ramp(miss.square().sum(0, keepdim=True).sqrt(), 1.6, 0.4)
         turned = np.linalg.norm(target.attitudes() - source.attitudes(), axis=0, keepdims=True)
         alike = ramp(target.spread(turned), 1.1, 0.25)
-        return cls(torch.cat([target.outlines(), target.surface()]), flow, visible, alike, target.forearm())
+        forearm, pose = target.forearm(), torch.cat([target.outlines(), target.surface()])
+        return cls(pose, flow, visible.maximum(forearm), alike.maximum(forearm), forearm)

@@ -3,6 +3,7 @@
 The colour is relative to the hand's mean tone, so that the generator sees dark and light skin alike.
 """
 
+import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -18,12 +19,12 @@ BLACK_LEVEL = 0.03  # keeps the ratio of two near-black colours from being noise
 
 def to_tensor(pixels: np.ndarray) -> Tensor:
     """(H, W, C) bytes to (C, H, W) in 0–1."""
-    return torch.from_numpy(np.ascontiguousarray(np.atleast_3d(pixels).transpose(2, 0, 1))) / 255
+    return torch.from_numpy(np.stack(cv2.split(pixels))).float().mul_(1 / 255)
 
 
 def to_pixels(maps: Tensor) -> np.ndarray:
     """(C, H, W) in 0–1 to (H, W, C) bytes."""
-    return (maps.detach() * 255 + 0.5).clamp_(0, 255).byte().permute(1, 2, 0).contiguous().cpu().numpy()
+    return np.atleast_3d(cv2.merge(list((maps.detach() * 255).add_(0.5).clamp_(0, 255).byte().cpu().numpy())))
 
 
 def doubled(maps: Tensor) -> Tensor:

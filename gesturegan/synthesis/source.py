@@ -4,15 +4,28 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 
-from gesturegan.hands.frame import HandFrame
+from gesturegan.hands.frame import HandFrame, frame_to_pixels
 from gesturegan.hands.pose import Pose
+from gesturegan.hands.skeleton import BONES, transform
 from gesturegan.networks.checkpoint import Networks
-from gesturegan.networks.sizes import HAND_SIZE
+from gesturegan.networks.sizes import GUIDE_SIZE, HAND_SIZE
 from gesturegan.synthesis.filters import blur, dilate
 from gesturegan.synthesis.guide import Capsules, ramp
-from gesturegan.synthesis.layer import cut_out, doubled, find_matte, mean_tone, premultiplied, to_relative, to_tensor
+from gesturegan.synthesis.layer import (
+    cut_out,
+    doubled,
+    find_matte,
+    mean_tone,
+    premultiplied,
+    to_pixels,
+    to_relative,
+    to_tensor,
+)
+from gesturegan.synthesis.texture import skin_grain, textured_plate
+from gesturegan.synthesis.view import Pyramid
 
 FRINGE = 3  # frame pixels around the matte that still hold some of the hand's colour
+MAX_PLATE_SIZE = 1536
 
 
 class SourceHand:
@@ -30,11 +43,22 @@ class SourceHand:
         self.tone = mean_tone(cutout, self.capsules)
         self.layer = premultiplied(torch.cat([to_relative(cutout[:3], self.tone), alpha]))
         self.skin = ramp(blur(alpha, 1.0), 0.6, 0.95)  # pixels with no background in them
+        middles = np.clip(pose.points[BONES, :2].mean(1), 0, np.array(photo.shape[1::-1]) - 1)
+        self.grain = skin_grain(photo, middles, min(self.frame.span / HAND_SIZE, 50))
 
         # A finger that the matte missed must not stay behind, so the bones are always part of the hole.
         solid = ((alpha > 0.2) | (doubled(self.capsules.distance()) < -0.04)).float()
         hole = dilate(solid, min(8, round(FRINGE + HAND_SIZE / self.frame.span)))
-        # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
-        unknown = (F.avg_pool2d(hole, 2) > 0).float()
-        self.plate = doubled(networks.plate(F.avg_pool2d(self.crop, 2)[None], unknown[None])[0]).clamp(0, 1)
         self.hole = ramp(blur(hole, 1.2), 0.1, 0.9) * doubled(ramp(self.capsules.forearm(), 0.5, 0.0))
+        # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
+        unknown = F.avg_pool2d(hole, 2) > 0
+        smooth = to_pixels(networks.plate(F.avg_pool2d(self.crop, 2)[None], unknown[None].float())[0])
+        size = int(np.clip(round(self.frame.span / GUIDE_SIZE) * GUIDE_SIZE, HAND_SIZE, MAX_PLATE_SIZE))
+        usable = ~unknown[0].cpu().numpy() & self.within(photo)
+        self.plate = Pyramid(textured_plate(self.frame.crop(photo, size), smooth, usable))
+        self.to_plate = frame_to_pixels(size) @ self.frame.matrix
+
+    def within(self, photo: np.ndarray) -> np.ndarray:
+        """Which of the guide's pixels lie inside the photo."""
+        places = transform(self.capsules.grid[:2].T.cpu().numpy(), np.linalg.inv(self.frame.matrix))
+        return ((places >= 0) & (places < photo.shape[1::-1])).all(1).reshape(GUIDE_SIZE, GUIDE_SIZE)

@@ -66,7 +66,7 @@ class Pyramid:
 
     def fetch(self, places: np.ndarray, step: float) -> np.ndarray:
         """The photo's colour (H, W, 3) at `places` (2, H, W), as sharp as suits a view with that step."""
-        level = min(int(np.log2(step) + 0.3), len(self.levels) - 1)
+        level = int(np.clip(np.log2(step) + 0.3, 0, len(self.levels) - 1))
         x, y = (places + 0.5) / 2**level - 0.5
         # `remap` takes no picture over 32,767 px long, so it is given only the part that it needs.
         pixels = self.levels[level]

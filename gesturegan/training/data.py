@@ -57,8 +57,9 @@ class TrainingData:
             fields: dict[str, Any] = {
                 name: np.split(arrays[name], arrays[f"{name}/ends"])[:-1] for name in PICTURE_FIELDS
             }
+            fields |= {name: arrays[name] for name in PHOTO_FIELDS}
             vgg = {name.removeprefix("vgg/"): weights for name, weights in arrays.items() if name.startswith("vgg/")}
-            return cls(**fields | {name: arrays[name] for name in PHOTO_FIELDS}, vgg=vgg)
+            return cls(**fields, vgg=vgg)
         except (SafetensorError, KeyError) as error:
             raise InputError(f"{path} is not a training pack, or is damaged. Write it again with --pack.") from error
 

@@ -14,10 +14,10 @@ from gesturegan.training.losses import IdentityLoss, adversarial_loss, colour_lo
 from gesturegan.training.pairs import PATCH, Example, Pairs
 from gesturegan.training.task import Task
 
-WEIGHTS = {"colour": 2.5, "alpha": 2.0, "identity": 0.13, "adversarial": 0.07, "cycle": 1.0}
+WEIGHTS = {"colour": 2.5, "alpha": 2.0, "identity": 0.13, "adversarial": 0.09, "cycle": 1.0}
 ADVERSARIAL_FROM = 0.15  # of the run; the cycle loss starts then too
 CYCLE_EVERY = 8
-DISCRIMINATOR_RATE = 0.3  # of the generator's
+DISCRIMINATOR_RATE = 0.5  # of the generator's
 SKIN = (0.62, 0.47, 0.4)  # every hand is judged in one tone, so dark hands weigh as much as light ones
 
 

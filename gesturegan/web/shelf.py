@@ -19,7 +19,7 @@ class Gone(Exception):
 
 def bytes_held(scene: Scene) -> int:
     """The photo with its smaller copies, and a generous allowance for its hands' maps."""
-    return scene.photo.nbytes * 4 // 3 + (len(scene.hands) + 1) * 8 * 2**20
+    return scene.photo.nbytes * 4 // 3 + (len(scene.hands) + 1) * 14 * 2**20
 
 
 class Shelf:
