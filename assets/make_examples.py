@@ -20,10 +20,10 @@ from gesturegan import GestureGAN, Pose
 from gesturegan.hands.frame import HandFrame, frame_to_pixels
 from gesturegan.hands.presets import PRESETS, preset, sign
 from gesturegan.hands.wrist import mirrored, placed
-from gesturegan.networks.sizes import HAND_SIZE
+from gesturegan.networks.sizes import HAND_SIZE, doubled
 from gesturegan.synthesis.filters import blur
 from gesturegan.synthesis.guide import Capsules, Guide, ramp
-from gesturegan.synthesis.layer import doubled, generator_inputs, premultiplied
+from gesturegan.synthesis.layer import generator_inputs, premultiplied
 from gesturegan.training.augment import smooth_noise
 
 ROOT = Path(__file__).parents[1]
@@ -52,7 +52,7 @@ EXAMPLES = [
 
 def clay(capsules: Capsules) -> torch.Tensor:
     """A layer of rounded capsules, lit from the upper left."""
-    alpha = ramp(doubled(capsules.distance()), 0.01, -0.01)
+    alpha = ramp(doubled(capsules.distance), 0.01, -0.01)
     height = blur(alpha, 5) + blur(alpha, 14)
     down, right = torch.gradient(height, dim=(1, 2))
     light = 0.3 * (height - 1.6) + 2.2 * right + down

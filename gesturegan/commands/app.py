@@ -1,13 +1,19 @@
 import os
 
+import cv2
 import torch
 
 from gesturegan.synthesis.model import GestureGAN
 from gesturegan.web.page import launch
 
+MAX_THREADS = 4
+
 
 def run(checkpoint: str | None, host: str | None, port: int | None) -> None:
-    # A Space sees all of its host's cores but may use only this many, and surplus threads stall each other.
-    if os.environ.get("SPACE_ID") and (cores := os.environ.get("CPU_CORES")):
-        torch.set_num_threads(max(1, int(float(cores))))
+    # A Space sees all of its host's cores but may use only CPU_CORES of them.
+    cores = int(float(os.environ.get("CPU_CORES", 0))) or torch.get_num_threads()
+    # Half are left for the browser and the web server: a frame's threads wait for the slowest of them.
+    threads = min(MAX_THREADS, max(1, cores // 2))
+    torch.set_num_threads(threads)
+    cv2.setNumThreads(threads)
     launch(GestureGAN.from_pretrained(checkpoint), host, port).block_thread()

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from gesturegan.hands.pose import Pose
-from gesturegan.hands.skeleton import WRIST, palm_direction, transform
+from gesturegan.hands.skeleton import WRIST, inverse, palm_direction, transform
 
 PALM = 2 / 3  # the frame is three palm lengths wide
 WRIST_AT = np.array([0.0, 0.66])
@@ -48,7 +48,7 @@ class HandFrame:
 
     def crop(self, photo: np.ndarray, size: int) -> np.ndarray:
         """The frame's part of `photo` at `size` px. Past the photo's edge its last pixels repeat."""
-        corners = transform(CORNERS, np.linalg.inv(self.matrix))
+        corners = transform(CORNERS, inverse(self.matrix))
         extent = np.array(photo.shape[1::-1])
         low = np.clip(corners.min(0) - 2, 0, extent - 1).astype(int)
         high = np.clip(corners.max(0) + 3, low + 1, extent).astype(int)

@@ -65,6 +65,8 @@ def bend_finger(pose: Pose, joint: int, to: np.ndarray) -> Pose:
     for _ in range(8):
         here, *nudged = misses(amounts + np.vstack([np.zeros(4), 1e-4 * np.eye(4)]))
         step = np.linalg.lstsq((np.array(nudged) - here).T / 1e-4, -here, rcond=None)[0]
+        if np.abs(step).max() < 1e-3:
+            break
         amounts = best(amounts + step * np.array([0, 0.03, 0.1, 0.3, 0.6, 1])[:, None])
     angles = hand.angles.copy()
     angles[finger] = angles_for(amounts[None])[0]

@@ -1,5 +1,6 @@
 """The 21 joints, in OpenPose's order, and the measures that every other module takes from them."""
 
+import cv2
 import numpy as np
 
 WRIST = 0
@@ -40,3 +41,8 @@ def transform(points: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Apply a 2D similarity, given as a 2×3 or 3×3 matrix. Depth, if there is any, scales with it."""
     flat = points[:, :2] @ matrix[:2, :2].T + matrix[:2, 2]
     return np.hstack([flat, points[:, 2:] * np.hypot(*matrix[0, :2])])
+
+
+def inverse(matrix: np.ndarray) -> np.ndarray:
+    """NumPy's own `inv` wakes OpenBLAS's threads, which then spin for longer than a whole frame takes."""
+    return cv2.invert(matrix)[1]

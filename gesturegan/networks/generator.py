@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from gesturegan.networks.sizes import halved
 from gesturegan.networks.unet import UNet
 
 GUIDE_CHANNELS = 16
@@ -27,7 +28,7 @@ class Generator(nn.Module):
         into the new pose; both are colour times alpha, then alpha. Colour is relative to the hand's
         mean, which is 0. `guide` is (B, 16, 128, 128).
         """
-        inputs = torch.cat([source, F.avg_pool2d(warped, 2), guide], dim=1)
+        inputs = torch.cat([source, halved(warped), guide], dim=1)
         outputs = self.unet(inputs).contiguous()
         painted = F.pixel_shuffle(outputs[:, :16], 2)
         copied = F.interpolate(outputs[:, 16:].sigmoid(), scale_factor=2.0)

@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from gesturegan.networks.sizes import halved
 from gesturegan.networks.unet import UNet
 
 
@@ -13,8 +14,8 @@ def flood(image: Tensor, known: Tensor) -> Tensor:
     """Spread the known pixels of `image` (B, C, H, W) smoothly over the rest, coarse to fine."""
     if min(image.shape[2:]) == 1:
         return image
-    weight = F.avg_pool2d(known, 2)
-    coarse = F.avg_pool2d(image * known, 2) / weight.clamp(min=1e-6)
+    weight = halved(known)
+    coarse = halved(image * known) / weight.clamp(min=1e-6)
     coarse = flood(coarse, (2 * weight).clamp(max=1))
     return torch.lerp(F.interpolate(coarse, image.shape[2:], mode="bilinear"), image, known)
 

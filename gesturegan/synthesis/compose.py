@@ -11,7 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from gesturegan.hands.frame import CORNERS
-from gesturegan.hands.skeleton import transform
+from gesturegan.hands.skeleton import inverse, transform
 from gesturegan.synthesis.edit import Edit
 from gesturegan.synthesis.layer import to_pixels, to_tensor
 from gesturegan.synthesis.painter import Painter, apply, fetch
@@ -25,7 +25,7 @@ def tiles(view: View, points: np.ndarray, device: torch.device) -> Iterator[tupl
     """The parts of the view around `points`, each with its pixels' places in the photo."""
     if not len(points):
         return
-    corners = transform(points, np.linalg.inv(view.to_photo))
+    corners = transform(points, inverse(view.to_photo))
     low, high = (np.clip(corner, 0, view.size).astype(int) for corner in (corners.min(0) - 1, corners.max(0) + 2))
     columns, rows = (
         np.linspace(start, end, -((start - end) // TILE) + 1).astype(int).tolist()
@@ -91,7 +91,7 @@ def coverage(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
     canvas = np.zeros(view.size[::-1], np.uint8)
     for edit in edits:
         painter = Painter(edit, photo, view)
-        for tile, places in tiles(view, transform(CORNERS, np.linalg.inv(edit.frame.matrix)), edit.alpha.device):
+        for tile, places in tiles(view, transform(CORNERS, inverse(edit.frame.matrix)), edit.alpha.device):
             bend = bend_offsets(edit, places)
             alpha, _ = painter.new_masks(places + bend[1] if bend else places)
             canvas[tile] = np.maximum(canvas[tile], to_pixels(alpha)[..., 0])

@@ -2,18 +2,17 @@
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
 from gesturegan.hands.skeleton import WRIST
 from gesturegan.networks.generator import Generator
-from gesturegan.networks.sizes import GUIDE_SIZE
+from gesturegan.networks.sizes import GUIDE_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate, distance_outside, erode
 from gesturegan.synthesis.forearm import Bend
 from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, pull, ramp
-from gesturegan.synthesis.layer import doubled, generator_inputs, to_absolute
+from gesturegan.synthesis.layer import generator_inputs, to_absolute
 from gesturegan.synthesis.source import SourceHand
 
 STILL = 0.025  # palm lengths: what moved less than this fades back into the photo's own pixels
@@ -37,29 +36,33 @@ class Edit:
         guide = Guide.between(source.capsules, capsules)
         colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in guide))))
         drawn = to_absolute(colour[0], source.tone)
-        alpha = logit[0].sigmoid()
-        kept, shows_through = heel(source, capsules, F.avg_pool2d(alpha, 2))
-        self.hole = source.hole * doubled(1 - kept)
-        self.alpha = alpha * doubled(
-            ramp(guide.forearm, 1.0, 0.5) * ramp(capsules.distance(), 0.36, 0.28) * (1 - shows_through)
-        )
 
         travelled = travel(source.pose, target)
         moved = along_bones(capsules, travelled)
-        self.vacated = disturbed(source.capsules, along_bones(source.capsules, travelled))
-        self.covered = disturbed(capsules, moved)
+        vacated, covered = (
+            disturbed(source.capsules, along_bones(source.capsules, travelled)),
+            disturbed(capsules, moved),
+        )
+        self.vacated, self.covered = doubled(vacated), doubled(covered)
+
+        self.hole, alpha = source.hole, logit[0].sigmoid()
+        limit = ramp(guide.forearm, 1.0, 0.5) * ramp(capsules.distance, 0.36, 0.28)
+        if (vacated * (source.capsules.below_wrist > -HEEL) + covered * (capsules.below_wrist > -HEEL)).any():
+            kept, shows_through = heel(source, capsules, halved(alpha))
+            self.hole, limit = self.hole * doubled(1 - kept), limit * (1 - shows_through)
+        self.alpha = alpha * doubled(limit)
 
         # The picture is `base + lent * photo[flow]`: the photo's own pixels stand in for the drawn
         # ones wherever it shows the same skin from the same side.
         self.flow = doubled(guide.flow)
-        pulled, skin = pull(torch.cat([source.crop, source.skin]), self.flow).split([3, 1])
-        shown = F.avg_pool2d(skin, 2) * erode(guide.visible, 1) * guide.alike
-        difference = blur(F.avg_pool2d(pulled - drawn, 2) * shown, 1.6) / (blur(shown, 1.6) + 0.02)
+        skin, matching = pull(source.skin, self.flow), erode(guide.visible, 1) * guide.alike
+        shown = halved(skin) * matching
+        difference = blur((pull(source.small, guide.flow) - halved(drawn)) * shown, 1.6) / (blur(shown, 1.6) + 0.02)
         agrees = ramp((difference / source.tone).abs().amax(0, keepdim=True), 0.45, 0.2)
-        self.lent = skin * doubled(blur(erode(guide.visible, 1) * guide.alike * agrees, 0.8))
+        self.lent = skin * doubled(blur(matching * agrees, 0.8))
         # Skin that went far has new light on it, so only its fine texture is lent.
         relit = doubled(difference * ramp(moved, 0.1, 0.6))
-        self.base = drawn - self.lent * (drawn + relit)
+        self.base = torch.addcmul(drawn, self.lent, relit.add_(drawn), value=-1)
 
 
 def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor, Tensor]:
@@ -72,7 +75,7 @@ def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor,
     gap = blur(distance_outside(alpha > 0.5), 1.5) * 2 / GUIDE_SIZE / old.palm
     height = old.below_wrist + HEEL
     kept = ramp(HEEL_SLOPE * height - gap, 0.0, 0.02) * ramp(gap, 0.4, 0.3) * old.clear_of_fingers
-    skin = F.avg_pool2d(source.layer[3:], 2) * kept
+    skin = halved(source.layer[3:]) * kept
     seam = ramp(blur(skin * ramp(gap, 0.02, 0.05), 2.5), 0.02, 0.3) * skin
     return kept, pull(seam, capsules.rigid_flow_to(old))
 
@@ -84,6 +87,6 @@ def along_bones(capsules: Capsules, travelled: np.ndarray) -> Tensor:
 
 def disturbed(capsules: Capsules, moved: Tensor) -> Tensor:
     """1 on and around what moved, and exactly 0 far from the hand."""
-    distance = capsules.distance()
+    distance = capsules.distance
     near = ramp(moved, 0.002, STILL) * (distance < 0.25)
-    return doubled(ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * ramp(distance, 0.42, 0.34))
+    return ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * ramp(distance, 0.42, 0.34)

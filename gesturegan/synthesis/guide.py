@@ -4,7 +4,7 @@ The hand is drawn as a capsule for each bone. Every pixel is shared out among th
 and frontmost taking most, and moves with them. All coordinates are the hand frame's.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +31,8 @@ ROUND_TRIP_TOLERANCE = 0.045  # palm lengths
 
 def ramp(value: Tensor, zero_at: float, one_at: float) -> Tensor:
     """A smooth step from 0 to 1."""
-    share = ((value - zero_at) / (one_at - zero_at)).clamp_(0, 1)
-    return share * share * (3 - 2 * share)
+    share = (value - zero_at).div_(one_at - zero_at).clamp_(0, 1)
+    return (share * -2).add_(3).mul_(share).mul_(share)
 
 
 @cache
@@ -100,6 +100,7 @@ class Capsules:
             painted.addmm_(self.tensor(rise), self.placed_shares)
         return as_maps(painted)
 
+    @cached_property
     def distance(self) -> Tensor:
         """(1, H, W): palm lengths outside the hand, forearm included. Negative inside."""
         return as_maps(self.outside.amin(0))
@@ -131,7 +132,7 @@ class Capsules:
         rise = np.zeros_like(at_start)
         rise[2], rise[3] = 0.5, depth[ENDS] - depth[STARTS]
         across = as_maps((self.shares * self.across).sum(0) * 8)
-        return torch.cat([self.spread(at_start, rise), across]) * ramp(self.distance(), 0.2, 0.08)
+        return torch.cat([self.spread(at_start, rise), across]) * ramp(self.distance, 0.2, 0.08)
 
     def flow_to(self, other: "Capsules") -> Tensor:
         """(2, H, W): where each pixel of this pose lies in the other."""

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from gesturegan.networks.matte import Matte
 from gesturegan.networks.plate import flood
-from gesturegan.networks.sizes import GUIDE_SIZE
+from gesturegan.networks.sizes import doubled, halved
 from gesturegan.synthesis.guide import Capsules, Guide, pull, ramp
 
 BLACK_LEVEL = 0.03  # keeps the ratio of two near-black colours from being noise
@@ -27,18 +27,11 @@ def to_pixels(maps: Tensor) -> np.ndarray:
     return np.atleast_3d(cv2.merge(list((maps.detach() * 255).add_(0.5).clamp_(0, 255).byte().cpu().numpy())))
 
 
-def doubled(maps: Tensor) -> Tensor:
-    """From the guide's size to the hand's."""
-    if maps.ndim == 3:
-        return doubled(maps[None])[0]
-    return F.interpolate(maps, scale_factor=2.0, mode="bilinear")
-
-
 def find_matte(network: Matte, crop: Tensor, capsules: Capsules) -> Tensor:
     """The alpha (1, 256, 256) of the hand in `crop`. Skin far from the skeleton is someone else's."""
-    small = F.adaptive_avg_pool2d(crop, GUIDE_SIZE)
+    small = halved(crop)
     logit = network(small[None], capsules.outlines()[None])[0]
-    return ramp(doubled(logit).sigmoid(), 0.1, 0.9) * doubled(ramp(capsules.distance(), 0.36, 0.28))
+    return ramp(doubled(logit).sigmoid(), 0.1, 0.9) * doubled(ramp(capsules.distance, 0.36, 0.28))
 
 
 def cut_out(crop: Tensor, alpha: Tensor) -> Tensor:
@@ -49,8 +42,8 @@ def cut_out(crop: Tensor, alpha: Tensor) -> Tensor:
 
 def mean_tone(cutout: Tensor, capsules: Capsules) -> Tensor:
     """(3, 1, 1): the hand's mean colour, forearm left out."""
-    small = F.avg_pool2d(cutout, 2)
-    weight = (small[3:] + 1e-3) * (capsules.distance() < 0) * (1 - capsules.forearm()) + 1e-9
+    small = halved(cutout)
+    weight = (small[3:] + 1e-3) * (capsules.distance < 0) * (1 - capsules.forearm()) + 1e-9
     return (small[:3] * weight).sum((1, 2), keepdim=True) / weight.sum() + BLACK_LEVEL
 
 
@@ -70,4 +63,4 @@ def premultiplied(layer: Tensor) -> Tensor:
 def generator_inputs(source: Tensor, guide: Guide) -> tuple[Tensor, Tensor, Tensor]:
     """The generator's three arguments, for a batch of premultiplied layers."""
     warped = pull(source, doubled(guide.flow)) * doubled(guide.visible)
-    return F.avg_pool2d(source, 2), warped, torch.cat([guide.pose, guide.visible, guide.alike, guide.forearm], dim=1)
+    return halved(source), warped, torch.cat([guide.pose, guide.visible, guide.alike, guide.forearm], dim=1)

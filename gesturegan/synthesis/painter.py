@@ -7,7 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from gesturegan.hands.frame import HandFrame, frame_to_pixels
-from gesturegan.hands.skeleton import transform
+from gesturegan.hands.skeleton import inverse, transform
 from gesturegan.networks.sizes import HAND_SIZE
 from gesturegan.synthesis.edit import Edit
 from gesturegan.synthesis.filters import blur
@@ -72,9 +72,7 @@ class Painter:
         base, lent, flow = pull(self.colour, apply(self.edit.frame.matrix, places)).split([3, 1, 2])
         if self.zoom > GRAIN_FROM:
             base.addcmul_(base, self.grain(places) * (1 - lent))
-        return base.addcmul_(
-            lent, fetch(self.photo, apply(np.linalg.inv(self.edit.source.frame.matrix), flow), self.step)
-        )
+        return base.addcmul_(lent, fetch(self.photo, apply(inverse(self.edit.source.frame.matrix), flow), self.step))
 
     def grain(self, places: Tensor) -> Tensor:
         tile = self.edit.source.grain
@@ -88,4 +86,4 @@ def outline(mask: Tensor, frame: HandFrame) -> np.ndarray:
     grown = cv2.dilate((mask > 0).byte().cpu().numpy(), np.ones((3, 3), np.uint8))
     contours, _ = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     points = np.vstack([np.zeros((0, 2)), *(contour[:, 0] for contour in contours)])
-    return transform(points, np.linalg.inv(frame_to_pixels(len(mask)) @ frame.matrix))
+    return transform(points, inverse(frame_to_pixels(len(mask)) @ frame.matrix))

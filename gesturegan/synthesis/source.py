@@ -2,18 +2,16 @@
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 
 from gesturegan.hands.frame import HandFrame, frame_to_pixels
 from gesturegan.hands.pose import Pose
-from gesturegan.hands.skeleton import BONES, transform
+from gesturegan.hands.skeleton import BONES, inverse, transform
 from gesturegan.networks.checkpoint import Networks
-from gesturegan.networks.sizes import GUIDE_SIZE, HAND_SIZE
+from gesturegan.networks.sizes import GUIDE_SIZE, HAND_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate
 from gesturegan.synthesis.guide import Capsules, ramp
 from gesturegan.synthesis.layer import (
     cut_out,
-    doubled,
     find_matte,
     mean_tone,
     premultiplied,
@@ -29,7 +27,7 @@ MAX_PLATE_SIZE = 1536
 
 
 class SourceHand:
-    """One hand of a photo. Its maps are (C, 256, 256), in its own frame."""
+    """One hand of a photo. Its maps are (C, H, W), in its own frame."""
 
     @torch.inference_mode()
     def __init__(self, networks: Networks, photo: np.ndarray, pose: Pose) -> None:
@@ -37,9 +35,10 @@ class SourceHand:
         self.pose = pose
         self.frame = HandFrame.around(pose)
         self.capsules = Capsules(self.frame.joints, device)
-        self.crop = to_tensor(self.frame.crop(photo, HAND_SIZE)).to(device)
-        alpha = find_matte(networks.matte, self.crop, self.capsules)
-        cutout = cut_out(self.crop, alpha)
+        crop = to_tensor(self.frame.crop(photo, HAND_SIZE)).to(device)
+        self.small = halved(crop)
+        alpha = find_matte(networks.matte, crop, self.capsules)
+        cutout = cut_out(crop, alpha)
         self.tone = mean_tone(cutout, self.capsules)
         self.layer = premultiplied(torch.cat([to_relative(cutout[:3], self.tone), alpha]))
         self.skin = ramp(blur(alpha, 1.0), 0.6, 0.95)  # pixels with no background in them
@@ -47,12 +46,12 @@ class SourceHand:
         self.grain = skin_grain(photo, middles, min(self.frame.span / HAND_SIZE, 50))
 
         # A finger that the matte missed must not stay behind, so the bones are always part of the hole.
-        solid = ((alpha > 0.2) | (doubled(self.capsules.distance()) < -0.04)).float()
+        solid = ((alpha > 0.2) | (doubled(self.capsules.distance) < -0.04)).float()
         hole = dilate(solid, min(8, round(FRINGE + HAND_SIZE / self.frame.span)))
         self.hole = ramp(blur(hole, 1.2), 0.1, 0.9) * doubled(ramp(self.capsules.forearm(), 0.5, 0.0))
         # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
-        unknown = F.avg_pool2d(hole, 2) > 0
-        smooth = to_pixels(networks.plate(F.avg_pool2d(self.crop, 2)[None], unknown[None].float())[0])
+        unknown = halved(hole) > 0
+        smooth = to_pixels(networks.plate(self.small[None], unknown[None].float())[0])
         size = int(np.clip(round(self.frame.span / GUIDE_SIZE) * GUIDE_SIZE, HAND_SIZE, MAX_PLATE_SIZE))
         usable = ~unknown[0].cpu().numpy() & self.within(photo)
         self.plate = Pyramid(textured_plate(self.frame.crop(photo, size), smooth, usable))
@@ -60,5 +59,5 @@ class SourceHand:
 
     def within(self, photo: np.ndarray) -> np.ndarray:
         """Which of the guide's pixels lie inside the photo."""
-        places = transform(self.capsules.grid[:2].T.cpu().numpy(), np.linalg.inv(self.frame.matrix))
+        places = transform(self.capsules.grid[:2].T.cpu().numpy(), inverse(self.frame.matrix))
         return ((places >= 0) & (places < photo.shape[1::-1])).all(1).reshape(GUIDE_SIZE, GUIDE_SIZE)

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from gesturegan.hands.frame import WRIST_AT, frame_to_pixels
+from gesturegan.hands.skeleton import inverse
 from gesturegan.training.data import decode
 
 
@@ -21,7 +22,7 @@ def jitter(rng: np.random.Generator) -> np.ndarray:
 def warp(picture: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Move a picture of the hand frame by a matrix in frame coordinates."""
     to_pixels = frame_to_pixels(len(picture))
-    matrix = to_pixels @ matrix @ np.linalg.inv(to_pixels)
+    matrix = to_pixels @ matrix @ inverse(to_pixels)
     return cv2.warpAffine(
         picture, matrix[:2], picture.shape[:2], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
     )

@@ -7,8 +7,9 @@ from accelerate import Accelerator
 from torch import Tensor, nn
 
 from gesturegan.networks.discriminator import PatchDiscriminator
+from gesturegan.networks.sizes import doubled
 from gesturegan.synthesis.guide import Guide
-from gesturegan.synthesis.layer import doubled, generator_inputs, premultiplied
+from gesturegan.synthesis.layer import generator_inputs, premultiplied
 from gesturegan.training.learner import Learner
 from gesturegan.training.losses import IdentityLoss, adversarial_loss, colour_loss, cycle_loss, discriminator_loss
 from gesturegan.training.pairs import PATCH, Example, Pairs

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 from tqdm import tqdm
 
@@ -13,9 +12,9 @@ from gesturegan.files import replacing
 from gesturegan.hands.frame import frame_to_pixels
 from gesturegan.hands.skeleton import thumb_side, transform
 from gesturegan.networks.matte import Matte
-from gesturegan.networks.sizes import HAND_SIZE
+from gesturegan.networks.sizes import HAND_SIZE, doubled, halved
 from gesturegan.synthesis.guide import PALM_CAPSULES, RADII, Capsules, Guide, pull
-from gesturegan.synthesis.layer import cut_out, doubled, find_matte, mean_tone, to_pixels, to_relative, to_tensor
+from gesturegan.synthesis.layer import cut_out, find_matte, mean_tone, to_pixels, to_relative, to_tensor
 from gesturegan.training import augment
 from gesturegan.training.data import TrainingData, decode
 from gesturegan.training.seed_mattes import misfit
@@ -37,7 +36,7 @@ def write_cutouts(data: TrainingData, network: Matte, path: Path) -> None:
             crop, capsules = to_tensor(decode(data.crops[index])).to(device), Capsules(data.joints[index], device)
             seed = to_tensor(decode(data.mattes[index])).to(device)
             alpha = doubled(seed) if data.misfits[index] == 0 else find_matte(network, crop, capsules)
-            small, hand = F.avg_pool2d(alpha, 2), 1 - capsules.forearm()
+            small, hand = halved(alpha), 1 - capsules.forearm()
             # Two methods seldom agree on a wrong matte, and a skeleton off the hand is a wrong label.
             disagreement = float(((small - seed).abs() * hand).sum() / (small * hand).sum().clamp(min=1))
             cutouts[index] = to_pixels(cut_out(crop, alpha)), disagreement + misfit(small[0].cpu().numpy(), capsules)
@@ -115,7 +114,7 @@ class Pairs(Samples):
 
 def exposure(first: Tensor, second: Tensor, guide: Guide) -> Tensor:
     """How much brighter the second cut-out is, judged on the skin that both show. Cameras change it between shots."""
-    pulled, second = pull(F.avg_pool2d(first, 2), guide.flow), F.avg_pool2d(second, 2)
+    pulled, second = pull(halved(first), guide.flow), halved(second)
     weight = pulled[3:] * second[3:] * (guide.visible * guide.alike + 0.02) + 1e-6
     ours, theirs = (
         (cutout[:3] * weight).sum((1, 2), keepdim=True) / weight.sum() + 0.03 for cutout in (second, pulled)

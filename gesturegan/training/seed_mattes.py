@@ -19,7 +19,7 @@ def matte_on_black(crop: np.ndarray) -> np.ndarray:
 
 def grab_cut(crop: np.ndarray, capsules: Capsules) -> np.ndarray:
     """GrabCut, told that the bones are hand and that what is far from them is not."""
-    distance, below_wrist = capsules.distance()[0].numpy(), capsules.below_wrist[0].numpy()
+    distance, below_wrist = capsules.distance[0].numpy(), capsules.below_wrist[0].numpy()
     labels = np.full(distance.shape, cv2.GC_BGD, np.uint8)
     labels[(distance < 0.22) | ((below_wrist > -0.1) & (distance < 0.6))] = cv2.GC_PR_BGD
     labels[distance < 0] = cv2.GC_PR_FGD
@@ -38,6 +38,6 @@ def grab_cut(crop: np.ndarray, capsules: Capsules) -> np.ndarray:
 
 def misfit(matte: np.ndarray, capsules: Capsules) -> float:
     """The share of a matte (0–1) that the skeleton does not explain: holes in fingers, lumps beside them."""
-    distance, hand = capsules.distance()[0].cpu().numpy(), capsules.below_wrist[0].cpu().numpy() < -0.15
+    distance, hand = capsules.distance[0].cpu().numpy(), capsules.below_wrist[0].cpu().numpy() < -0.15
     holes, lumps = (1 - matte)[hand & (distance < -0.04)], matte[hand & (distance > 0.12)]
     return float((2 * holes.sum() + lumps.sum()) / max(matte[hand].sum(), 1))

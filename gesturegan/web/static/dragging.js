@@ -47,10 +47,11 @@ export function followPointers(skeleton, isFree) {
     const now = place(event);
     const before = sliding.get(event.pointerId);
     if (drag?.pointer === event.pointerId) {
-      skeleton.dragged = { joint: drag.joint, at: [now[0] + drag.grip[0], now[1] + drag.grip[1]] };
-      skeleton.draw();
+      /** @type {Point} */
+      const at = [now[0] + drag.grip[0], now[1] + drag.grip[1]];
+      skeleton.hold(drag.joint, at);
       editor.act(
-        { kind: "drag", joint: drag.joint, to: stage.toPhoto(skeleton.dragged.at), free: isFree() },
+        { kind: "drag", joint: drag.joint, to: stage.toPhoto(at), free: isFree() },
         drag.gesture,
       );
     } else if (before) {

@@ -20,7 +20,7 @@ export class Skeleton {
     const names = [
       "wrist",
       ...config.fingers.flatMap((finger, index) =>
-        (index ? PLACES : THUMB_PLACES).map((place) => `${finger} ${place}`),
+        (index ? PLACES : THUMB_PLACES).map((name) => `${finger} ${name}`),
       ),
     ];
     this.handles = names.map((name, joint) =>
@@ -53,9 +53,14 @@ export class Skeleton {
     this.own.setAttribute("d", paths[active]);
     this.others.setAttribute("d", paths.filter((_, index) => index !== active).join(""));
     this.handles.forEach((handle, joint) => {
-      const [x, y] = this.dragged?.joint === joint ? this.dragged.at : outlines[active][joint];
-      handle.style.transform = `translate(${x}px, ${y}px)`;
+      place(handle, this.dragged?.joint === joint ? this.dragged.at : outlines[active][joint]);
     });
+  }
+
+  /** Put a handle under the pointer at once. @param {number} joint @param {Point} at */
+  hold(joint, at) {
+    this.dragged = { joint, at };
+    place(this.handles[joint], at);
   }
 
   /**
@@ -75,4 +80,9 @@ export class Skeleton {
     this.stage.element.classList.toggle("gg-near", near !== undefined);
     for (const [joint, handle] of this.handles.entries()) handle.classList.toggle("gg-near", joint === near);
   }
+}
+
+/** @param {HTMLElement} handle @param {Point} point */
+function place(handle, [x, y]) {
+  handle.style.transform = `translate(${x}px, ${y}px)`;
 }
