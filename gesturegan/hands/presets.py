@@ -24,7 +24,7 @@ EVERYDAY = {
     "ok": "OOOOO",
     "horns": "1LIII",
     "call-me": "YYYYY",
-    "pinch": "OOOOO",
+    "pinch": "QQQQQ",
     "crossed": "RRRRR",
     "love": "LLYYY",
     "stop": "ABBBB",
@@ -34,7 +34,7 @@ EVERYDAY = {
 # Fingers that no sign has, by their number from the thumb: each bone's flex in degrees.
 FLEXES = {
     "ok": {2: (20, 22, 12), 3: (0, 14, 8), 4: (-20, 8, 4)},
-    "pinch": {0: (38, 8, -8), 1: (30, 45, 20), 2: (72, 100, 50), 3: (76, 100, 50), 4: (80, 95, 50)},
+    "pinch": {1: (48, 38, 20)},
     "claw": {0: (5, 22, 45), 1: (-6, 72, 52), 2: (-8, 76, 52), 3: (-6, 76, 52), 4: (0, 66, 52)},
 }
 PRESETS = (*EVERYDAY, *string.ascii_uppercase, *string.digits)

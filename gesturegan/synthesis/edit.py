@@ -6,7 +6,7 @@ from torch import Tensor
 
 from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
-from gesturegan.hands.skeleton import WRIST
+from gesturegan.hands.skeleton import WRIST, thumb_side
 from gesturegan.networks.generator import Generator
 from gesturegan.networks.sizes import GUIDE_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate, distance_outside, erode
@@ -73,7 +73,9 @@ def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor,
     old = source.capsules
     alpha = pull(alpha, old.rigid_flow_to(capsules))
     gap = blur(distance_outside(alpha > 0.5), 1.5) * 2 / GUIDE_SIZE / old.palm
-    height = old.below_wrist + HEEL
+    # A palm that has turned edge on really is narrower, so less of the old one stays.
+    turned = abs(thumb_side(old.joints) - thumb_side(capsules.joints))
+    height = old.below_wrist + np.interp(turned, [0.2, 0.5], [HEEL, HEEL / 3])
     kept = ramp(HEEL_SLOPE * height - gap, 0.0, 0.02) * ramp(gap, 0.4, 0.3) * old.clear_of_fingers
     skin = halved(source.layer[3:]) * kept
     seam = ramp(blur(skin * ramp(gap, 0.02, 0.05), 2.5), 0.02, 0.3) * skin

@@ -1,0 +1,1 @@
+"""Scripts that make the examples, the presets and the recording."""
