@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from gesturegan.training.losses import IdentityLoss, adversarial_loss, colour_loss, cycle_loss, discriminator_loss
+from gesturegan.training.losses import Vgg, adversarial_loss, colour_loss, cycle_loss, discriminator_loss, identity_loss
 
 INPUTS = 6  # a photo and a skeleton
 
@@ -67,7 +67,7 @@ def patch_gan() -> nn.Module:
     return nn.Sequential(*layers, nn.Conv2d(512, 1, 4, 1, 1))
 
 
-def paper_step(identity_loss: IdentityLoss, pairs: int) -> Callable[[], None]:
+def paper_step(vgg: Vgg, pairs: int) -> Callable[[], None]:
     """One fp32 step of the paper's recipe at 256 px: both directions, both discriminators and all four losses."""
     generator, judges = PaperUNet(), nn.ModuleList([patch_gan(), patch_gan()])
     generator_adam, judge_adam = (torch.optim.Adam(part.parameters(), 2e-4) for part in (generator, judges))
@@ -85,7 +85,7 @@ def paper_step(identity_loss: IdentityLoss, pairs: int) -> Callable[[], None]:
         judge_adam.step()
         returned = generator(torch.cat([generated, skeletons.roll(pairs, 0)], dim=1))
         loss = adversarial_loss(verdicts(generated)) + 100 * colour_loss(generated, targets)
-        loss += 10 * cycle_loss(returned, photos) + 0.1 * identity_loss(generated, targets)
+        loss += 10 * cycle_loss(returned, photos) + 0.1 * identity_loss(vgg(generated), vgg(targets))
         generator_adam.zero_grad()
         loss.backward(inputs=list(generator.parameters()))
         generator_adam.step()

@@ -25,7 +25,7 @@ from gesturegan import GestureGAN, Pose, Scene
 from gesturegan.files import bundled
 from gesturegan.hands.presets import preset
 from gesturegan.training.generator_task import GeneratorTask
-from gesturegan.training.losses import IdentityLoss
+from gesturegan.training.losses import Vgg
 from gesturegan.training.run import Settings, load_data, train
 
 DRAG_SECONDS = 5
@@ -150,7 +150,7 @@ def time_training(data: Path, folder: Path) -> None:
     settings = Settings(data, folder / "run", steps=80, only=("generator",), init=str(bundled("checkpoints")))
     record = train(settings)[GeneratorTask.name]
     ours = record.samples / record.seconds
-    paper = 8 / milliseconds(baselines.paper_step(IdentityLoss(load_data(settings).vgg), 8), 1) * 1000
+    paper = 8 / milliseconds(baselines.paper_step(Vgg(load_data(settings).vgg), 8), 1) * 1000
     table("Training", "Pairs a second")
     row("Ours", ours)
     row("The paper's recipe", f"{paper:.2f}")

@@ -11,11 +11,11 @@ from gesturegan.networks.sizes import doubled
 from gesturegan.synthesis.guide import Guide
 from gesturegan.synthesis.layer import generator_inputs, premultiplied
 from gesturegan.training.learner import Learner
-from gesturegan.training.losses import IdentityLoss, adversarial_loss, colour_loss, cycle_loss, discriminator_loss
+from gesturegan.training.losses import Vgg, adversarial_loss, colour_loss, cycle_loss, discriminator_loss, identity_loss
 from gesturegan.training.pairs import PATCH, Example, Pairs
 from gesturegan.training.task import Task
 
-WEIGHTS = {"colour": 2.5, "alpha": 2.0, "identity": 0.13, "adversarial": 0.09, "cycle": 1.0}
+WEIGHTS = {"colour": 2.5, "alpha": 2.0, "identity": 0.13, "adversarial": 0.06, "cycle": 1.0}
 ADVERSARIAL_FROM = 0.15  # of the run; the cycle loss starts then too
 CYCLE_EVERY = 8
 DISCRIMINATOR_RATE = 0.5  # of the generator's
@@ -70,7 +70,7 @@ class GeneratorTask(Task):
         self, network: nn.Module, samples: Pairs, accelerator: Accelerator, vgg: dict[str, np.ndarray]
     ) -> None:
         super().__init__(network, samples, accelerator)
-        self.identity_loss = IdentityLoss(vgg).to(accelerator.device)
+        self.vgg = Vgg(vgg).to(accelerator.device)
         # One for each direction, as in equation 17. Each sees a picture, the warped source and the skeleton.
         self.discriminators = [
             Learner(PatchDiscriminator(3 + 4 + 1), accelerator, muon=False, betas=(0.5, 0.99)) for _ in range(2)
@@ -83,21 +83,19 @@ class GeneratorTask(Task):
         layer, logit, warped = self.generate(self.learner.forward, example, target)
         picture, truth = composite(layer, example.background), composite(target, example.background)
         generated, real = patches(picture, example.patch), patches(truth, example.patch)
+        generated_features, real_features = self.vgg(generated), self.vgg(real)
         losses = {
             "colour": colour_loss(picture, truth),
             "alpha": F.binary_cross_entropy_with_logits(logit, target[:, 3:]),
-            "identity": self.identity_loss(generated, real),
+            "identity": identity_loss(generated_features, real_features),
         }
         reported = {}
         if progress >= ADVERSARIAL_FROM:
             skeleton = doubled(example.guide.pose[:, :6].amax(1, keepdim=True))
             condition = patches(torch.cat([warped, skeleton], dim=1), example.patch) / 2
-            generated, real = (torch.cat([4 * part - 2, condition], dim=1) for part in (generated, real))
-            reported["discriminator"] = self.train_discriminators(generated.detach(), real, rate * DISCRIMINATOR_RATE)
-            verdicts = [
-                judge.network(half) for judge, half in zip(self.discriminators, generated.chunk(2), strict=True)
-            ]
-            losses["adversarial"] = adversarial_loss(torch.cat(verdicts))
+            ours = [torch.cat([4 * generated - 2, condition], dim=1), *generated_features[1:]]
+            theirs = [torch.cat([4 * real - 2, condition], dim=1), *real_features[1:]]
+            reported["discriminator"], losses["adversarial"] = self.judge(ours, theirs, rate * DISCRIMINATOR_RATE)
             if number % CYCLE_EVERY == 0:
                 returned, _, _ = translate(self.learner.forward, swapped(layer), target, example.guide)
                 losses["cycle"] = cycle_loss(composite(returned, example.background), truth)
@@ -109,12 +107,16 @@ class GeneratorTask(Task):
         guide = example.guide._replace(visible=example.guide.visible * example.shown)
         return translate(generator, swapped(target) * doubled(example.shown), target, guide)
 
-    def train_discriminators(self, generated: Tensor, real: Tensor, rate: float) -> Tensor:
-        losses = []
-        for judge, ours, theirs in zip(self.discriminators, generated.chunk(2), real.chunk(2), strict=True):
-            losses.append(discriminator_loss(*judge.forward(torch.cat([theirs, ours])).chunk(2)))
+    def judge(self, generated: list[Tensor], real: list[Tensor], rate: float) -> tuple[Tensor, Tensor]:
+        """Train each discriminator on its half of the batch. Returns their loss, then the generator's."""
+        losses, verdicts = [], []
+        for half, judge in enumerate(self.discriminators):
+            ours, theirs = ([part.chunk(2)[half] for part in parts] for parts in (generated, real))
+            both = [torch.cat([one, other.detach()]) for one, other in zip(theirs, ours, strict=True)]
+            losses.append(discriminator_loss(*judge.forward(*both).chunk(2)))
             judge.descend(losses[-1], rate)
-        return torch.stack(losses).mean()
+            verdicts.append(judge.network(*ours))
+        return torch.stack(losses).mean(), adversarial_loss(torch.cat(verdicts))
 
     def sheet(self, network: nn.Module, batch: list[Example]) -> list[Tensor]:
         """Source, warped source, result and truth."""

@@ -27,6 +27,12 @@ def cycle_loss(returned: Tensor, source: Tensor) -> Tensor:
     return (returned - source).abs().mean()
 
 
+def identity_loss(generated_features: list[Tensor], real_features: list[Tensor]) -> Tensor:
+    """Equation 14, on the features that `Vgg` gives."""
+    pairs = zip(generated_features, real_features, strict=True)
+    return torch.stack([(ours - theirs).abs().mean().float() for ours, theirs in pairs]).sum()
+
+
 def discriminator_loss(real_logits: Tensor, generated_logits: Tensor) -> Tensor:
     """One discriminator's half of equation 17."""
     return (F.softplus(-real_logits).mean() + F.softplus(generated_logits).mean()) / 2
@@ -56,8 +62,8 @@ def download_vgg() -> dict[str, np.ndarray]:
         return {name: weights.get_tensor(f"features.{name}").astype(np.float16) for name in vgg_layers().state_dict()}
 
 
-class IdentityLoss(nn.Module):
-    """Equation 14, with ImageNet's VGG16 for the paper's face network."""
+class Vgg(nn.Module):
+    """ImageNet's VGG16, in place of the paper's face network. It gives the features at the end of each block."""
 
     def __init__(self, weights: dict[str, np.ndarray]) -> None:
         super().__init__()
@@ -67,14 +73,10 @@ class IdentityLoss(nn.Module):
         self.deviation = nn.Buffer(torch.tensor([0.229, 0.224, 0.225])[:, None, None])
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def features(self, pictures: Tensor) -> list[Tensor]:
+    def forward(self, pictures: Tensor) -> list[Tensor]:
         maps, found = ((pictures - self.mean) / self.deviation).contiguous(memory_format=torch.channels_last), []
         for layer in self.layers:
             if isinstance(layer, nn.MaxPool2d):
                 found.append(maps)
             maps = layer(maps)
         return [*found, maps]
-
-    def forward(self, generated: Tensor, real: Tensor) -> Tensor:
-        pairs = zip(self.features(generated), self.features(real), strict=True)
-        return torch.stack([(ours - theirs).abs().mean().float() for ours, theirs in pairs]).sum()

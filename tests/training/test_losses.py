@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from gesturegan.training.learner import Muon
-from gesturegan.training.losses import IdentityLoss, adversarial_loss, colour_loss, cycle_loss, discriminator_loss
+from gesturegan.training.losses import Vgg, adversarial_loss, colour_loss, cycle_loss, discriminator_loss, identity_loss
 
 REAL = torch.rand(1, 3, 32, 32, generator=torch.Generator().manual_seed(0))
 
@@ -37,10 +37,14 @@ def test_generator_and_discriminator_want_opposite_verdicts():
 
 
 def test_the_identity_loss_grows_with_the_difference_and_trains_only_the_picture(vgg):
-    loss, generated = IdentityLoss(vgg), (REAL * 0.5).requires_grad_()
+    network, generated = Vgg(vgg), (REAL * 0.5).requires_grad_()
+
+    def loss(*pictures):
+        return identity_loss(*map(network, pictures))
+
     assert 0 == loss(REAL, REAL) < loss(REAL * 0.9, REAL) < loss(generated, REAL)
     loss(generated, REAL).backward()
-    assert generated.grad.any() and all(weight.grad is None for weight in loss.parameters())
+    assert generated.grad.any() and all(weight.grad is None for weight in network.parameters())
 
 
 def test_muon_evens_out_the_singular_values():
