@@ -24,9 +24,9 @@ from benchmarks import baselines, driving
 from gesturegan import GestureGAN, Pose, Scene
 from gesturegan.files import bundled
 from gesturegan.hands.presets import preset
-from gesturegan.training.generator_task import GeneratorTask
-from gesturegan.training.losses import Vgg
-from gesturegan.training.run import Settings, load_data, train
+from gesturegan.networks.checkpoint import PaperShape
+from gesturegan.training.run import train
+from gesturegan.training.settings import Recipe, Settings
 
 DRAG_SECONDS = 5
 
@@ -78,7 +78,8 @@ def time_library(photos: list[Path]) -> None:
     with torch.inference_mode():
         inputs = torch.rand(1, baselines.INPUTS, 256, 256)
         resnet, unet = (
-            milliseconds(partial(network.eval(), inputs), 9) for network in (baselines.resnet9(), baselines.PaperUNet())
+            milliseconds(partial(network.eval(), inputs), 9)
+            for network in (baselines.resnet9(), baselines.paper_unet())
         )
     print(f"GestureGAN on {model.device}. On the CPU, ResNet-9 takes {resnet:.0f} ms and the U-Net {unet:.0f} ms.")
     table(
@@ -146,15 +147,14 @@ def time_browser(photos: list[Path]) -> None:
 
 
 def time_training(data: Path, folder: Path) -> None:
-    """Ours is a whole 80-step run, data loading included. The paper's step has no data to load."""
-    settings = Settings(data, folder / "run", steps=80, only=("generator",), init=str(bundled("checkpoints")))
-    record = train(settings)[GeneratorTask.name]
-    ours = record.samples / record.seconds
-    paper = 8 / milliseconds(baselines.paper_step(Vgg(load_data(settings).vgg), 8), 1) * 1000
-    table("Training", "Pairs a second")
-    row("Ours", ours)
-    row("The paper's recipe", f"{paper:.2f}")
-    row("Ratio", ours / paper)
+    """Both run through the same loop, in the same precision, data loading included."""
+    ours = Settings(data, folder / "ours", steps=80, only=("generator",), init=str(bundled("checkpoints")))
+    paper = Settings(data, folder / "paper", steps=4, paper=Recipe(PaperShape(hand_crops=True)))
+    rates = [record.samples / record.seconds for settings in (ours, paper) for record in train(settings).values()]
+    table("Training at 256 px", "Pairs a second")
+    row("The shipped design", rates[0])
+    row("The paper's recipe", f"{rates[1]:.2f}")
+    row("Ratio", rates[0] / rates[1])
 
 
 def main() -> None:

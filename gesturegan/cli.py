@@ -71,9 +71,9 @@ def build_parser() -> argparse.ArgumentParser:
     )
 
     add = command("train", "train every network that the app loads; run it again to resume")
-    add("--data", type=Path, required=True, help="a folder with manifest.jsonl, a folder of shoots, or a pack")
+    add("--data", type=Path, required=True, help="a folder with manifest.jsonl, a folder of shoots, a video or a pack")
     add("--out", type=Path, default=Path("runs/default"), help="the run's folder (default: %(default)s)")
-    add("--minutes", type=positive(float), default=120, help="the whole run's budget (default: %(default)s)")
+    add("--minutes", type=positive(float), help="the whole run's budget (default: 120; none for --preset paper)")
     add("--steps", type=positive(int), help="end each network's training after this many steps, if that is sooner")
     add("--only", nargs="+", choices=["lifter", "matte", "plate", "generator"], help="train only these networks")
     add("--init", metavar="CHECKPOINT", help="start from these weights: a folder or a Hugging Face id")
@@ -82,6 +82,36 @@ def build_parser() -> argparse.ArgumentParser:
     add("--batch-size", type=positive(int), help="for each process (default: each network's own)")
     add("--rate", type=positive(float), default=1.0, help="multiplies the learning rates")
     add("--workers", type=int, default=0, help="processes that make examples; worth it on a GPU")
+    add("--seed", type=int, default=0)
+    add("--preset", choices=["layered", "paper"], default="layered", help="the shipped design, or the paper's recipe")
+    add = commands.choices["train"].add_argument_group("with --preset paper").add_argument
+    add("--conditioning", choices=["skeleton", "keypoints", "weighted-skeleton", "weighted-keypoints"])
+    add("--colour-norm", type=int, choices=[1, 2], help="L1 (the default) or L2")
+    add("--without", nargs="+", choices=["dual", "identity", "colour", "cycle"], help="the ablations of Table 2")
+    add("--epochs", type=positive(int), help="default: 20")
+    add("--split-by", choices=["person", "pair"], help="hold out people (the default), or pairs as the paper does")
+    add("--size", type=int, choices=[64, 128, 256], help="default: 256")
+    add("--width", type=positive(int), help="channels of the first layer (default: 64)")
+    add("--hand-crops", action="store_true", default=None, help="train on the hand frame, not the whole photo")
+
+    add = command("metrics", "MSE, PSNR, SSIM, LPIPS, IS, FID and FRD between two folders, paired by file name")
+    add("real", type=Path)
+    add("fake", type=Path)
+    add("--json", action="store_true")
+
+    add = command("evaluate", "measure a checkpoint on a data set, beside the unchanged photo", model)
+    add("--data", type=Path, required=True, help="as for train, but not a pack")
+    add("-o", "--out", type=Path, required=True, help="a folder for the report")
+    add("--split", default="test", choices=["val", "test"])
+    add("--split-by", default="person", choices=["person", "pair"], help="as in training")
+    add("--whole-frames", action="store_true", help="compare whole photos, which needs a fixed camera, not hand crops")
+    add("--pairs", type=positive(int), default=200, help="default: %(default)s")
+    add("--size", type=int, choices=[64, 128, 256], default=256, help="compare at this size (default: %(default)s)")
+
+    add = command("augment", "from a few labelled photos, make every hand show every gesture", model)
+    add("photos", type=Path, help="a folder with a folder of photos for each gesture")
+    add("-o", "--out", type=Path, required=True, help="a new folder")
+    add("--each", type=positive(int), default=2, help="pictures for each photo and gesture (default: %(default)s)")
     add("--seed", type=int, default=0)
     return parser
 

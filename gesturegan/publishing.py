@@ -7,7 +7,7 @@ from pathlib import Path
 from huggingface_hub import ModelCard, ModelCardData, SpaceCardData
 
 from gesturegan.files import bundled
-from gesturegan.networks.checkpoint import FILES, Networks
+from gesturegan.networks.checkpoint import CONFIG_FILE, load_networks
 
 PACKAGE = Path(__file__).parent
 CARD = "README.md"
@@ -20,9 +20,9 @@ The code is under Apache-2.0. The weights' licence and data credits are in {card
 
 def stage_model(checkpoint: Path, folder: Path) -> None:
     """The checkpoint's own files and its card. Nothing else in its folder is published."""
-    Networks.load(checkpoint)  # refuses a damaged one
+    networks = load_networks(checkpoint)  # refuses a damaged one
     folder.mkdir(parents=True, exist_ok=True)
-    for name in FILES:
+    for name in [CONFIG_FILE, *(f"{name}.safetensors" for name, _ in networks.named_children())]:
         shutil.copyfile(checkpoint / name, folder / name)
     if (checkpoint / CARD).is_file():
         shutil.copyfile(checkpoint / CARD, folder / CARD)

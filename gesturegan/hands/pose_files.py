@@ -40,6 +40,23 @@ def read_poses(data: bytes | str, size: Size) -> list[Pose]:
     return poses
 
 
+def surest_hand(data: bytes, size: Size) -> tuple[Pose, np.ndarray]:
+    """The hand in OpenPose's own output that it was most sure of, and each joint's confidence."""
+    try:
+        hands = [
+            (np.reshape(person[key], (JOINTS, 3)).astype(float), side)
+            for person in json.loads(data)["people"]
+            for side in SIDES
+            if person.get(key := f"hand_{side}_keypoints_2d")
+        ]
+        rows, side = max(hands, key=lambda hand: hand[0][:, 2].sum())
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError("Its OpenPose file is damaged or holds no hand.") from error
+    if not (pose := to_pose(rows, size, side=side)):
+        raise InputError("Its OpenPose file holds no hand.")
+    return pose, rows[:, 2]
+
+
 def hands_in(document: Any, size: Size) -> Iterator[Pose | None]:
     if isinstance(document, dict):
         if "people" in document:

@@ -74,7 +74,7 @@ def compose(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
             paint(kept, partial(fetch, photo, step=view.step), origins, bent)
 
         # Every plate goes down before any hand, so that erasing one hand never cuts into another's new fingers.
-        layers = [(painter.plate, origins, *painter.old_masks(origins)) for painter in painters]
+        layers: list[tuple] = [(painter.plate, origins, *painter.old_masks(origins)) for painter in painters]
         for painter, bend in zip(painters, bends, strict=True):
             at = places + bend[1] if bend else places
             layers.append((painter.hand, at, *painter.new_masks(at)))

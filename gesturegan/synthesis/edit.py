@@ -75,7 +75,7 @@ def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor,
     gap = blur(distance_outside(alpha > 0.5), 1.5) * 2 / GUIDE_SIZE / old.palm
     # A palm that has turned edge on really is narrower, so less of the old one stays.
     turned = abs(thumb_side(old.joints) - thumb_side(capsules.joints))
-    height = old.below_wrist + np.interp(turned, [0.2, 0.5], [HEEL, HEEL / 3])
+    height = old.below_wrist + float(np.interp(turned, [0.2, 0.5], [HEEL, HEEL / 3]))
     kept = ramp(HEEL_SLOPE * height - gap, 0.0, 0.02) * ramp(gap, 0.4, 0.3) * old.clear_of_fingers
     skin = halved(source.layer[3:]) * kept
     seam = ramp(blur(skin * ramp(gap, 0.02, 0.05), 2.5), 0.02, 0.3) * skin

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -9,23 +10,31 @@ from PIL import Image
 
 from gesturegan.errors import InputError
 from gesturegan.hands.pose import Pose
-from gesturegan.networks.checkpoint import Networks
-from gesturegan.synthesis.compose import compose, coverage
+from gesturegan.networks.lifter import Lifter
 from gesturegan.synthesis.depth import following, whole
-from gesturegan.synthesis.edit import Edit, travel
-from gesturegan.synthesis.source import SourceHand
+from gesturegan.synthesis.edit import travel
 from gesturegan.synthesis.view import Pyramid, View
 
 Targets = Pose | Mapping[int, Pose]
 
 
+class Renderer(Protocol):
+    """A kind of model. A move is a hand as `prepare` made it, which has a `pose`, and the pose to give it."""
+
+    lifter: Lifter
+
+    def prepare(self, photo: np.ndarray, pose: Pose) -> Any: ...
+    def draw(self, photo: Pyramid, view: View, moves: Sequence[tuple[Any, Pose]]) -> np.ndarray: ...
+    def alpha(self, photo: Pyramid, view: View, moves: Sequence[tuple[Any, Pose]]) -> np.ndarray: ...
+
+
 class Scene:
     """A photo and its hands, ready to be rendered in any pose. `GestureGAN.open` makes one."""
 
-    def __init__(self, networks: Networks, photo: np.ndarray, hands: Sequence[Pose]) -> None:
-        self._networks = networks
+    def __init__(self, renderer: Renderer, photo: np.ndarray, hands: Sequence[Pose]) -> None:
+        self._renderer = renderer
         self._pyramid = Pyramid(photo)
-        self._sources = [SourceHand(networks, photo, self.lifted(hand)) for hand in hands]
+        self._sources = [renderer.prepare(photo, self.lifted(hand)) for hand in hands]
 
     @property
     def hands(self) -> list[Pose]:
@@ -53,14 +62,12 @@ class Scene:
     def with_hands(self, hands: Sequence[Pose]) -> "Scene":
         """The same photo with corrected keypoints. Only the hands that differ are prepared again."""
         scene, ready = copy.copy(self), {source.pose: source for source in self._sources}
-        scene._sources = [
-            ready.get(hand) or SourceHand(self._networks, self.photo, self.lifted(hand)) for hand in hands
-        ]
+        scene._sources = [ready.get(hand) or self._renderer.prepare(self.photo, self.lifted(hand)) for hand in hands]
         return scene
 
     def lifted(self, pose: Pose, after: Pose | None = None) -> Pose:
         """The pose with a side and a depth. What it lacks continues from `after`, or is guessed from its shape."""
-        return following(self._networks.lifter, pose, after) if after else whole(self._networks.lifter, pose)
+        return following(self._renderer.lifter, pose, after) if after else whole(self._renderer.lifter, pose)
 
     def with_depth(self, target: Pose, hand: int = 0) -> Pose:
         """The target as it will be rendered for that hand, its side and depth continuing the hand's."""
@@ -80,20 +87,17 @@ class Scene:
         poses = self._poses(target)
         # Hands come largest first, and the largest is most likely in front.
         moved = [hand for hand in sorted(poses, reverse=True) if travel(self.hands[hand], poses[hand]).max() > 1e-4]
-        edits = [Edit(self._networks.generator, self._sources[hand], poses[hand]) for hand in moved]
-        return Image.fromarray(compose(self._pyramid, view, edits))
+        moves = [(self._sources[hand], poses[hand]) for hand in moved]
+        return Image.fromarray(self._renderer.draw(self._pyramid, view, moves))
 
     @torch.inference_mode()
     def cut_out(self, target: Targets) -> Image.Image:
         """The re-posed hands alone: RGBA of the photo's size, fading out at the wrist."""
-        edits = [
-            Edit(self._networks.generator, self._sources[hand], pose) for hand, pose in self._poses(target).items()
-        ]
-        alpha = Image.fromarray(coverage(self._pyramid, View.of(self.size, None, None), edits))
+        moves = [(self._sources[hand], pose) for hand, pose in self._poses(target).items()]
+        alpha = Image.fromarray(self._renderer.alpha(self._pyramid, View.of(self.size, None, None), moves))
+        # Black under the transparent pixels, so that the background is not shared by accident.
         picture = Image.new("RGB", self.size)
-        picture.paste(
-            self.render(target), mask=alpha.point(lambda value: 255 * (value > 0))
-        )  # no background hides in it
+        picture.paste(self.render(target), mask=alpha.point(lambda value: 255 * (value > 0)))
         picture.putalpha(alpha)
         return picture
 

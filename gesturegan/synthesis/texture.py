@@ -23,7 +23,9 @@ GRAIN_TILE = 384
 
 
 def resized(picture: np.ndarray, size: int) -> np.ndarray:
-    return cv2.resize(picture, (size, size), interpolation=cv2.INTER_AREA if size < len(picture) else cv2.INTER_LINEAR)
+    return cv2.resize(
+        picture, (size, size), interpolation=cv2.INTER_AREA if size < max(picture.shape[:2]) else cv2.INTER_LINEAR
+    )
 
 
 def best_shifts(coarse: np.ndarray, roughness: np.ndarray, usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

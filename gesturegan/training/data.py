@@ -14,7 +14,7 @@ from gesturegan.files import replacing
 
 PACK_BYTES = 27_500_000
 PICTURE_FIELDS = ("crops", "mattes", "backgrounds")
-PHOTO_FIELDS = ("joints", "shoots", "weights", "resolutions", "misfits")
+PHOTO_FIELDS = ("joints", "confidences", "shoots", "gestures", "names", "weights", "resolutions", "misfits")
 
 
 def encode(pixels: np.ndarray, kind: str, *options: int) -> np.ndarray:
@@ -33,12 +33,20 @@ class TrainingData:
     crops: list[np.ndarray]  # the hand frame at 256 px
     mattes: list[np.ndarray]  # seed mattes at 128 px
     joints: np.ndarray  # (N, 21, 3), frame coordinates
+    confidences: np.ndarray  # (N, 21)
     shoots: np.ndarray  # photos with one number show one hand in one light
+    gestures: np.ndarray  # each label's `pairing.code`
+    names: np.ndarray  # and each file's
     weights: np.ndarray  # how often each photo is drawn
     resolutions: np.ndarray  # the frame's side in the original's pixels
     misfits: np.ndarray  # how badly the seed matte fits the skeleton; 0 for a ready-made cut-out
     backgrounds: list[np.ndarray]
     vgg: dict[str, np.ndarray]  # the identity loss's layers
+
+    @property
+    def whole_frames(self) -> bool:
+        """Whether the crops are whole photos, as the paper's recipe takes. Those have no mattes."""
+        return not len(self.mattes[0])
 
     def save(self, path: Path) -> None:
         arrays = {name: getattr(self, name) for name in PHOTO_FIELDS}

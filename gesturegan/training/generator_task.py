@@ -3,15 +3,15 @@
 import numpy as np
 import torch
 import torch.nn.functional as F
-from accelerate import Accelerator
 from torch import Tensor, nn
 
 from gesturegan.networks.discriminator import PatchDiscriminator
 from gesturegan.networks.sizes import doubled
 from gesturegan.synthesis.guide import Guide
 from gesturegan.synthesis.layer import generator_inputs, premultiplied
+from gesturegan.training.adversaries import judge, swapped
 from gesturegan.training.learner import Learner
-from gesturegan.training.losses import Vgg, adversarial_loss, colour_loss, cycle_loss, discriminator_loss, identity_loss
+from gesturegan.training.losses import Vgg, colour_loss, cycle_loss, identity_loss
 from gesturegan.training.pairs import PATCH, Example, Pairs
 from gesturegan.training.task import Task
 
@@ -30,11 +30,6 @@ def both_directions(pair: list[Example]) -> Example:
         torch.cat([getattr(first, name), getattr(second, name)]) for name in ("target", "shown", "background", "patch")
     )
     return Example(target, guide, shown, background, patch)
-
-
-def swapped(batch: Tensor) -> Tensor:
-    """Each example's partner in the other direction."""
-    return batch.roll(len(batch) // 2, dims=0)
 
 
 def translate(generator: nn.Module, source: Tensor, target: Tensor, guide: Guide) -> tuple[Tensor, Tensor, Tensor]:
@@ -66,10 +61,9 @@ class GeneratorTask(Task):
     batch_size = 4  # pairs, each learned in both directions
     rate = 1.5e-3
 
-    def __init__(
-        self, network: nn.Module, samples: Pairs, accelerator: Accelerator, vgg: dict[str, np.ndarray]
-    ) -> None:
-        super().__init__(network, samples, accelerator)
+    def __init__(self, learner: Learner, samples: Pairs, vgg: dict[str, np.ndarray]) -> None:
+        super().__init__(learner, samples)
+        accelerator = learner.accelerator
         self.vgg = Vgg(vgg).to(accelerator.device)
         # One for each direction, as in equation 17. Each sees a picture, the warped source and the skeleton.
         self.discriminators = [
@@ -95,7 +89,9 @@ class GeneratorTask(Task):
             condition = patches(torch.cat([warped, skeleton], dim=1), example.patch) / 2
             ours = [torch.cat([4 * generated - 2, condition], dim=1), *generated_features[1:]]
             theirs = [torch.cat([4 * real - 2, condition], dim=1), *real_features[1:]]
-            reported["discriminator"], losses["adversarial"] = self.judge(ours, theirs, rate * DISCRIMINATOR_RATE)
+            reported["discriminator"], losses["adversarial"] = judge(
+                self.discriminators, ours, theirs, rate * DISCRIMINATOR_RATE
+            )
             if number % CYCLE_EVERY == 0:
                 returned, _, _ = translate(self.learner.forward, swapped(layer), target, example.guide)
                 losses["cycle"] = cycle_loss(composite(returned, example.background), truth)
@@ -106,17 +102,6 @@ class GeneratorTask(Task):
     def generate(generator: nn.Module, example: Example, target: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         guide = example.guide._replace(visible=example.guide.visible * example.shown)
         return translate(generator, swapped(target) * doubled(example.shown), target, guide)
-
-    def judge(self, generated: list[Tensor], real: list[Tensor], rate: float) -> tuple[Tensor, Tensor]:
-        """Train each discriminator on its half of the batch. Returns their loss, then the generator's."""
-        losses, verdicts = [], []
-        for half, judge in enumerate(self.discriminators):
-            ours, theirs = ([part.chunk(2)[half] for part in parts] for parts in (generated, real))
-            both = [torch.cat([one, other.detach()]) for one, other in zip(theirs, ours, strict=True)]
-            losses.append(discriminator_loss(*judge.forward(*both).chunk(2)))
-            judge.descend(losses[-1], rate)
-            verdicts.append(judge.network(*ours))
-        return torch.stack(losses).mean(), adversarial_loss(torch.cat(verdicts))
 
     def sheet(self, network: nn.Module, batch: list[Example]) -> list[Tensor]:
         """Source, warped source, result and truth."""

@@ -62,8 +62,9 @@ class Learner:
         *,
         muon: bool = True,
         betas: tuple[float, float] = (0.9, 0.99),
+        largest_gradient: float = 1.0,
     ) -> None:
-        self.accelerator = accelerator
+        self.accelerator, self.largest_gradient = accelerator, largest_gradient
         self.network = network.to(accelerator.device)
         self.forward = accelerator.prepare(self.network)  # shares gradients among processes
         wide = [
@@ -81,7 +82,9 @@ class Learner:
         self.network.zero_grad()
         self.accelerator.backward(loss, inputs=list(self.network.parameters()))
         # Gradients are shared by now, so every process sees a bad one and stops together.
-        if not (nn.utils.clip_grad_norm_(self.network.parameters(), 1.0).isfinite() and loss.isfinite()):
+        if not (
+            nn.utils.clip_grad_norm_(self.network.parameters(), self.largest_gradient).isfinite() and loss.isfinite()
+        ):
             raise Diverged
         with self.accelerator.autocast():
             for optimiser in self.optimisers:

@@ -15,7 +15,7 @@ class Skeletons(Samples):
         super().__init__(seed)
         self.joints = data.joints
 
-    def draw(self, rng: np.random.Generator) -> Tensor:
+    def draw(self, rng: np.random.Generator, number: int) -> Tensor:
         joints = transform(self.joints[rng.integers(len(self.joints))], jitter(rng))
         # Users swing fingers further than signers do, and that should leave the depth as it was.
         base, *rest = list(FINGERS.values())[rng.integers(5)]

@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from threading import Event
@@ -71,6 +71,8 @@ class Loop:
         """Train until the schedule ends. Ctrl-C and SIGTERM finish the step, save, and raise KeyboardInterrupt."""
         record, recent = self.record, defaultdict(list)
         batch_size = schedule.batch_size or self.task.batch_size
+        if self.task.length and not schedule.steps:
+            schedule = replace(schedule, steps=-(-self.task.length // (batch_size * self.accelerator.num_processes)))
         batches = self.batches(batch_size, schedule.workers)
         layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
         bar = tqdm(
@@ -87,8 +89,11 @@ class Loop:
             while (progress := record.progress(schedule)) < 1 and not stopping:
                 started = time.perf_counter()
                 # The rate holds for the first half, then falls to zero.
-                rate = schedule.rate * self.task.rate * min(1, (record.steps + 1) / WARM_UP_STEPS, 2 * (1 - progress))
+                share = 1 if self.task.plain else min(1, (record.steps + 1) / WARM_UP_STEPS, 2 * (1 - progress))
+                rate = schedule.rate * self.task.rate * share
                 batch = send_to_device(next(batches), self.accelerator.device)
+                # Like the examples, dropout follows from the count, so a resume has it right on every device.
+                torch.manual_seed(hash((self.task.samples.seed, record.samples, self.accelerator.process_index)))
                 with self.accelerator.autocast():
                     losses = self.task.step(batch, rate, record.steps, progress)
                 self.update_average()
@@ -121,18 +126,16 @@ class Loop:
             list(range(start, start + batch_size))
             for start in count(first, batch_size * self.accelerator.num_processes)
         )
-        # With a generator of its own, starting the loader leaves the saved random state alone.
         yield from DataLoader(
             self.task.samples,
             batch_sampler=numbers,
             num_workers=workers,
-            generator=torch.Generator(),
             worker_init_fn=leave_stopping_to_parent,
         )
 
     def update_average(self) -> None:
         # The average spans the last twentieth of the run, up to a thousand steps.
-        share = max(1e-3, min(1, 20 / (self.record.steps + 1)))
+        share = 1 if self.task.plain else max(1e-3, min(1, 20 / (self.record.steps + 1)))
         for average, weight in zip(self.average.parameters(), self.task.learner.network.parameters(), strict=True):
             average.lerp_(weight.detach(), share)
 
@@ -142,7 +145,6 @@ class Loop:
         state = {f"average/{name}": value for name, value in self.average.state_dict().items()}
         for owner, learner in self.task.learners.items():
             state |= {f"{owner}/{name}": value for name, value in learner.state_dict().items()}
-        state["random"] = torch.get_rng_state()
         metadata = {"format_version": str(STATE_VERSION), "record": json.dumps(asdict(self.record))}
         with replacing(self.state_file) as draft:
             save_file({name: value.contiguous() for name, value in state.items()}, draft, metadata)
@@ -164,7 +166,6 @@ class Loop:
             self.average.load_state_dict(under("average", state))
             for owner, learner in self.task.learners.items():
                 learner.load_state_dict(under(owner, state))
-            torch.set_rng_state(state["random"])
             self.record = Record(**json.loads(metadata["record"]))
         except (SafetensorError, KeyError, TypeError, RuntimeError) as error:
             raise InputError(

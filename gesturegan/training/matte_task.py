@@ -31,7 +31,7 @@ class PastedHands(Samples):
         self.data = data
         self.weights = good_seeds(data) * np.where(data.misfits == 0, 1.5, 1)
 
-    def draw(self, rng: np.random.Generator) -> tuple[Tensor, Tensor, Tensor]:
+    def draw(self, rng: np.random.Generator, number: int) -> tuple[Tensor, Tensor, Tensor]:
         index, matrix = choose(rng, self.weights), augment.jitter(rng)
         photo = augment.to_float(augment.warp(small_crop(self.data, index), matrix))
         alpha = augment.to_float(augment.warp(decode(self.data.mattes[index]), matrix))[..., None]

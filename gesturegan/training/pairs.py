@@ -71,7 +71,7 @@ class Pairs(Samples):
         weights[first] = 0
         return first if not weights.any() or rng.random() < SELF_PAIRS else choose(rng, weights)
 
-    def draw(self, rng: np.random.Generator) -> tuple[Example, Example]:
+    def draw(self, rng: np.random.Generator, number: int) -> tuple[Example, Example]:
         first = choose(rng, self.weights)
         indices = first, self.partner(rng, first)
         matrix, contrast, saturation = augment.jitter(rng), rng.uniform(0.75, 1.3), rng.uniform(0.6, 1.2)

@@ -18,7 +18,7 @@ class Holes(Samples):
         self.data = data
         self.weights = good_seeds(data)
 
-    def draw(self, rng: np.random.Generator) -> tuple[Tensor, ...]:
+    def draw(self, rng: np.random.Generator, number: int) -> tuple[Tensor, ...]:
         """A picture, the hole to fill, and the part of the hole whose truth is known."""
         hole = augment.warp(self.hole(rng, choose(rng, self.weights)), augment.jitter(rng)) > 0
         index = choose(rng, self.weights)

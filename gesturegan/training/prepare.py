@@ -3,82 +3,105 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
+from functools import cache
 
 import cv2
 import numpy as np
 
 from gesturegan.errors import InputError
 from gesturegan.hands.frame import HandFrame
-from gesturegan.hands.pose import Pose
-from gesturegan.hands.skeleton import thumb_side
+from gesturegan.hands.skeleton import JOINTS, thumb_side, transform
+from gesturegan.networks.checkpoint import SHIPPED, load_networks
 from gesturegan.networks.sizes import GUIDE_SIZE, HAND_SIZE
 from gesturegan.photos import photos_in, read_photo
+from gesturegan.synthesis.depth import whole
 from gesturegan.synthesis.guide import Capsules
+from gesturegan.synthesis.repaint import Framed
+from gesturegan.synthesis.texture import resized
 from gesturegan.training.data import TrainingData, encode
 from gesturegan.training.losses import download_vgg
+from gesturegan.training.pairing import code
 from gesturegan.training.seed_mattes import grab_cut, matte_on_black, misfit
-from gesturegan.training.sources import HandPhoto, find_manifest, from_folders, from_manifest
+from gesturegan.training.settings import Settings
+from gesturegan.training.sources import HandPhoto, find_manifest, hand_photos
 
 BACKGROUND_SIZE = 384
 OVEREXPOSED = 205  # a hand this bright all over has no shading left to learn from
 
+shipped = cache(lambda: load_networks(SHIPPED))
 
-def prepare(folder: Path, backgrounds: Path | None = None) -> TrainingData:
-    manifest = find_manifest(folder)
-    if manifest and not backgrounds and (beside := manifest.parent.parent / "backgrounds" / "train").is_dir():
-        backgrounds = beside
-    vgg = download_vgg()
-    photos = from_manifest(manifest) if manifest else from_folders(folder)
-    return from_photos(photos, map(read_photo, photos_in(backgrounds)) if backgrounds else [], vgg)
+
+def prepare(settings: Settings) -> TrainingData:
+    photos, folder, manifest = (
+        hand_photos(settings.data, settings.split),
+        settings.backgrounds,
+        find_manifest(settings.data),
+    )
+    if manifest and not folder:
+        folder = manifest.parent.parent / "backgrounds" / "train"
+    return from_photos(
+        photos, map(read_photo, photos_in(folder)) if folder else [], download_vgg(), settings.whole_frames
+    )
 
 
 def from_photos(
-    photos: Iterable[HandPhoto], backgrounds: Iterable[np.ndarray], vgg: dict[str, np.ndarray]
+    photos: Iterable[HandPhoto],
+    backgrounds: Iterable[np.ndarray],
+    vgg: dict[str, np.ndarray],
+    whole_frames: bool = False,
 ) -> TrainingData:
-    rows = [row for photo in photos if (row := crop_and_matte(photo))]
+    rows = []
+    for photo in photos:
+        if not photo.pose.has_depth:  # OpenPose gives none
+            photo = replace(photo, pose=whole(shipped().lifter, photo.pose))
+        if pictures := whole_frame(photo) if whole_frames else crop_and_matte(photo):
+            confidences = np.ones(JOINTS) if photo.confidences is None else photo.confidences
+            labels = photo.person, f"{photo.shoot}/{photo.pose.side}", code(photo.gesture), code(photo.name)
+            rows.append((*pictures, confidences, *labels))
     if not rows:
         raise InputError("No whole hand was found in the training photos.")
-    crops, mattes, joints, resolutions, misfits, people, shoots = zip(*rows, strict=True)
-    squares = (cv2.resize(pixels, (BACKGROUND_SIZE,) * 2, interpolation=cv2.INTER_AREA) for pixels in backgrounds)
+    crops, mattes, joints, resolutions, misfits, sureness, people, shoots, gestures, names = zip(*rows, strict=True)
     return TrainingData(
         crops=list(crops),
         mattes=list(mattes),
         joints=np.array(joints, np.float32),
+        confidences=np.array(sureness, np.float16),
         shoots=np.unique(shoots, return_inverse=True)[1],
+        gestures=np.array(gestures, np.int64),
+        names=np.array(names, np.int64),
         weights=balance(people, shoots, np.array(joints), np.array(resolutions)),
         resolutions=np.array(resolutions, np.float32),
         misfits=np.array(misfits, np.float32),
-        backgrounds=[encode(square, ".jpg") for square in squares],
+        backgrounds=[encode(resized(pixels, BACKGROUND_SIZE), ".jpg") for pixels in backgrounds],
         vgg=vgg,
     )
 
 
+def whole_frame(photo: HandPhoto) -> tuple:
+    framed = Framed.of(photo.pixels, photo.pose, hand_crops=False)
+    return (
+        encode(framed.picture, ".jpg"),
+        np.zeros(0, np.uint8),
+        transform(photo.pose.points, framed.matrix),
+        HAND_SIZE,
+        0,
+    )
+
+
 def crop_and_matte(photo: HandPhoto) -> tuple | None:
-    """One photo's entries, or None if its hand is cut off or overexposed."""
-    if photo.on_black:  # cropped tight, so the edge that a crop repeats must be black, not a fingertip
-        padded = np.pad(photo.pixels, ((4, 4), (4, 4), (0, 0)))
-        photo = replace(photo, pixels=padded, pose=Pose(photo.pose.points + [4, 4, 0], photo.pose.side))
+    """One photo's crop, matte, joints, resolution and misfit, or None if its hand is cut off or overexposed."""
     fingers, slack = photo.pose.points[1:, :2], 0.05 * photo.pose.palm_length
     if (fingers < -slack).any() or (fingers > np.array(photo.pixels.shape[1::-1]) + slack).any():
         return None
     frame = HandFrame.around(photo.pose)
     crop, capsules = frame.crop(photo.pixels, HAND_SIZE), Capsules(frame.joints)
     matte = matte_on_black(crop) if photo.on_black else grab_cut(crop, capsules)
-    if (
-        not matte.any()
-        or np.percentile(cv2.resize(crop, (GUIDE_SIZE,) * 2)[matte > matte.max() / 2].mean(1), 20) > OVEREXPOSED
-    ):
+    skin = resized(crop, GUIDE_SIZE)[matte > 127].mean(1)
+    if not len(skin) or np.percentile(skin, 20) > OVEREXPOSED:
         return None
-    return (
-        encode(crop, ".jpg"),
-        encode(matte // 51 * 51, ".png", cv2.IMWRITE_PNG_COMPRESSION, 6),
-        frame.joints,
-        frame.span,
-        0.0 if photo.on_black else misfit(matte / 255, capsules) + 1e-6,
-        photo.person,
-        f"{photo.shoot}/{photo.pose.side}",
-    )
+    unexplained = 0.0 if photo.on_black else misfit(matte / 255, capsules) + 1e-6
+    coarse = encode(matte // 51 * 51, ".png", cv2.IMWRITE_PNG_COMPRESSION, 6)
+    return encode(crop, ".jpg"), coarse, frame.joints, frame.span, unexplained
 
 
 def balance(

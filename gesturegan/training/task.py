@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 import numpy as np
-from accelerate import Accelerator
 from torch import Tensor, nn
 from torch.utils.data import Dataset
 
@@ -18,10 +17,10 @@ class Samples(Dataset, ABC):
         self.seed = seed
 
     def __getitem__(self, number: int) -> Any:
-        return self.draw(np.random.default_rng([self.seed, number]))
+        return self.draw(np.random.default_rng([self.seed, number]), number)
 
     @abstractmethod
-    def draw(self, rng: np.random.Generator) -> Any: ...
+    def draw(self, rng: np.random.Generator, number: int) -> Any: ...
 
 
 def choose(rng: np.random.Generator, weights: np.ndarray) -> int:
@@ -32,10 +31,11 @@ class Task(ABC):
     name: ClassVar[str]
     batch_size: ClassVar[int]
     rate: ClassVar[float] = 2e-3
+    plain: ClassVar[bool] = False  # a constant rate and no averaging of weights
+    length: int | None = None  # the samples in a whole run, where that is fixed
 
-    def __init__(self, network: nn.Module, samples: Samples, accelerator: Accelerator) -> None:
-        self.samples = samples
-        self.learner = Learner(network, accelerator)
+    def __init__(self, learner: Learner, samples: Samples) -> None:
+        self.learner, self.samples = learner, samples
         self.learners = {self.name: self.learner}
 
     @abstractmethod

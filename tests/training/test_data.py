@@ -6,8 +6,9 @@ from PIL import Image
 
 from gesturegan import InputError
 from gesturegan.training import prepare, sources
+from gesturegan.training.cache import load_data
 from gesturegan.training.data import TrainingData
-from gesturegan.training.run import Settings, load_data
+from gesturegan.training.settings import Settings
 from gesturegan.videos import write_animation
 
 

@@ -10,7 +10,8 @@ from safetensors.torch import load_file
 from gesturegan import GestureGAN, InputError
 from gesturegan.networks.checkpoint import NETWORKS, SHIPPED, Widths
 from gesturegan.training import generator_task, loop
-from gesturegan.training.run import Settings, train
+from gesturegan.training.run import train
+from gesturegan.training.settings import Settings
 from tests.support import ROOT
 
 TINY = Widths(32, (8, 8, 24), (8, 8, 24), (8, 24, 24))
@@ -39,7 +40,9 @@ def test_a_short_run_learns_with_every_loss_and_loads(settings, monkeypatch):
         assert records[name].history[-1][loss] < 0.7 * records[name].history[0][loss], name
     assert set(records["generator"].history[-1]) >= {"adversarial", "discriminator", "colour", "cycle", "identity"}
     assert (settings.out / "generator-samples.jpg").exists() and (settings.out / "generator-losses.png").exists()
-    assert list(GestureGAN.from_pretrained(settings.checkpoint).networks.widths.generator) == list(TINY.generator)
+    assert list(GestureGAN.from_pretrained(settings.checkpoint).networks.config["widths"]["generator"]) == list(
+        TINY.generator
+    )
 
 
 def test_a_stopped_run_resumes_to_the_very_same_state(settings, monkeypatch):
