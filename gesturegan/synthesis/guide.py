@@ -48,10 +48,11 @@ def as_maps(rows: Tensor) -> Tensor:
 
 
 def pull(maps: Tensor, flow: Tensor) -> Tensor:
-    """Read `maps` (..., C, H, W) at the frame coordinates in `flow` (..., 2, h, w)."""
+    """Read square `maps` (..., C, H, W) at the frame coordinates in `flow` (..., 2, h, w)."""
     if maps.ndim == 3:
         return pull(maps[None], flow[None])[0]
-    return F.grid_sample(maps, flow.permute(0, 2, 3, 1), padding_mode="border", align_corners=False)
+    edge = 1 - 1 / maps.shape[-1]  # clamping repeats the border; MPS has lacked that padding mode
+    return F.grid_sample(maps, flow.clamp(-edge, edge).permute(0, 2, 3, 1), align_corners=False)
 
 
 class Capsules:

@@ -77,8 +77,8 @@ class Painter:
     def grain(self, places: Tensor) -> Tensor:
         tile = self.edit.source.grain
         tile = resized(tile, max(2, round(len(tile) / self.step)))
-        x, y = (places / self.step).int() % len(tile)
-        return torch.from_numpy(tile).to(places.device).take(y.long() * len(tile) + x)
+        x, y = ((places / self.step).int() % len(tile)).cpu().numpy()
+        return torch.from_numpy(tile.take(y * len(tile) + x)).to(places.device)
 
 
 def outline(mask: Tensor, frame: HandFrame) -> np.ndarray:

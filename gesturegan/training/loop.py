@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from threading import Event
 
+import cv2
 import numpy as np
 import torch
 from accelerate import Accelerator
@@ -130,7 +131,7 @@ class Loop:
             self.task.samples,
             batch_sampler=numbers,
             num_workers=workers,
-            worker_init_fn=leave_stopping_to_parent,
+            worker_init_fn=start_worker,
         )
 
     def update_average(self) -> None:
@@ -184,5 +185,6 @@ def stop_requests() -> Iterator[Event]:
             signal.signal(number, handler)
 
 
-def leave_stopping_to_parent(_worker: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def start_worker(_worker: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # stopping is the parent's business
+    cv2.setNumThreads(0)

@@ -16,6 +16,7 @@ def add_endpoint(model: GestureGAN) -> None:
         """Give a photo's hand another pose: a preset's name, or the text of a JSON pose file."""
         try:
             scene = model.open(Path(photo or ""))
+            pose, hand = pose or "", hand or 0
             is_json = pose.lstrip("\ufeff \r\n\t").startswith(("{", "["))
             return scene.render(
                 {hand: from_json(scene, pose.encode(), hand) if is_json else preset(pose, scene.hand(hand))}
