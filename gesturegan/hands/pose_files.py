@@ -26,7 +26,8 @@ def read_poses(data: bytes | str, size: Size) -> list[Pose]:
     try:
         document = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise InputError("The pose file is not valid JSON.") from error
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(f"The pose file is not valid JSON{where}.") from error
     try:
         poses = [pose for pose in hands_in(document, size) if pose]
     except InputError:

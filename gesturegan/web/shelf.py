@@ -10,7 +10,7 @@ from cachetools import TTLCache
 from gesturegan.synthesis.scene import Scene
 
 KEEP_SECONDS = 30 * 60
-CAPACITY_BYTES = 1200 * 2**20
+CAPACITY_BYTES = 1600 * 2**20
 
 
 class Gone(Exception):
@@ -18,8 +18,8 @@ class Gone(Exception):
 
 
 def bytes_held(scene: Scene) -> int:
-    """The photo with its smaller copies, and a generous allowance for its hands' maps."""
-    return scene.photo.nbytes * 4 // 3 + (len(scene.hands) + 1) * 14 * 2**20
+    """The photo with its smaller copies, and an allowance for its hands' maps."""
+    return scene.photo.nbytes * 4 // 3 + max(1, len(scene.hands)) * 14 * 2**20
 
 
 class Shelf:
