@@ -17,6 +17,7 @@ THUMB_LIMITS = np.radians([[-25, -20, -15, -25], [40, 55, 65, 75]])
 # How the four angles may change together. A row's size is how readily the finger moves that way.
 FINGER_HABITS = np.array([[1.0, 0, 0, 0], [0, 0.25, 1.0, 0.3], [0, 0.2, 0, 0], [0, 0, 0, 0.15]])
 THUMB_HABITS = np.array([[0.5, 0, 0, 0], [-0.1, 0.3, 0.7, 0.7], [0, 0.4, 0, 0], [0, 0, 0, 0.3]])
+SWING_WHEN_BENT = np.radians([[20, 100], [70, 9]])  # flexes of the middle joint, and the swing left at each
 FREE_ANGLES = ([0, 0, 1, 2], [SWING, FLEX, FLEX, FLEX])
 STIFFNESS = 0.025  # palm lengths of miss that weigh as much as a radian of change
 SPREAD = np.radians([20, 16, 3, -9, -21])  # each finger's swing for a spread of 1
@@ -49,7 +50,11 @@ def bend_finger(pose: Pose, joint: int, to: np.ndarray) -> Pose:
 
     def angles_for(amounts: np.ndarray) -> np.ndarray:
         angles = np.tile(hand.angles[finger], (len(amounts), 1, 1))
-        angles[:, *FREE_ANGLES] = np.clip(start + amounts @ habits, low, high)
+        free = np.clip(start + amounts @ habits, low, high)
+        if finger != THUMB:  # a curled finger can hardly swing
+            play = np.interp(free[:, 2], *SWING_WHEN_BENT)
+            free[:, 0] = np.clip(free[:, 0], start[0] - play, start[0] + play)
+        angles[:, *FREE_ANGLES] = free
         return angles
 
     def misses(amounts: np.ndarray) -> np.ndarray:

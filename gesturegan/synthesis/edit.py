@@ -6,12 +6,12 @@ from torch import Tensor
 
 from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
-from gesturegan.hands.skeleton import WRIST, thumb_side
+from gesturegan.hands.skeleton import KNUCKLES, WRIST, thumb_side
 from gesturegan.networks.generator import Generator
 from gesturegan.networks.sizes import GUIDE_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate, distance_outside, erode
 from gesturegan.synthesis.forearm import Bend
-from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, pull, ramp
+from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, as_maps, pull, ramp
 from gesturegan.synthesis.layer import generator_inputs, to_absolute
 from gesturegan.synthesis.source import SourceHand
 
@@ -34,10 +34,16 @@ class Edit:
         self.bend = Bend.between(source.pose, target)
         capsules = Capsules(self.frame.joints, source.layer.device)
         guide = Guide.between(source.capsules, capsules)
-        colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in guide))))
+        travelled = travel(source.pose, target)
+        # A finger that has curled shows a side that the photo never saw. Offered exact pixels right up to it,
+        # the generator would copy them and leave a rim, so it is told to doubt them.
+        curled = ramp(guide.alike, 0.6, 0.0) * ramp(capsules.distance, 0.03, -0.01)
+        palm_is_exact = float(np.interp(travelled[KNUCKLES].mean(), [0.01, 0.05], [1, 0]))
+        near = blur(dilate(curled, 4), 2.0) * palm_is_exact
+        told = guide._replace(visible=guide.visible * (1 - 0.6 * near), alike=guide.alike * (1 - near))
+        colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in told))))
         drawn = to_absolute(colour[0], source.tone)
 
-        travelled = travel(source.pose, target)
         moved = along_bones(capsules, travelled)
         vacated, covered = (
             disturbed(source.capsules, along_bones(source.capsules, travelled)),
@@ -60,8 +66,8 @@ class Edit:
         difference = blur((pull(source.small, guide.flow) - halved(drawn)) * shown, 1.6) / (blur(shown, 1.6) + 0.02)
         agrees = ramp((difference / source.tone).abs().amax(0, keepdim=True), 0.45, 0.2)
         self.lent = skin * doubled(blur(matching * agrees, 0.8))
-        # Skin that went far has new light on it, so only its fine texture is lent.
-        relit = doubled(difference * ramp(moved, 0.1, 0.6))
+        # Skin that went far or lies by a curled finger has new light on it, so only its fine texture is lent.
+        relit = doubled(difference * ramp(moved, 0.1, 0.6).maximum(ramp(near, 0.05, 0.5)))
         self.base = torch.addcmul(drawn, self.lent, relit.add_(drawn), value=-1)
 
 
@@ -73,9 +79,10 @@ def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor,
     old = source.capsules
     alpha = pull(alpha, old.rigid_flow_to(capsules))
     gap = blur(distance_outside(alpha > 0.5), 1.5) * 2 / GUIDE_SIZE / old.palm
-    # A palm that has turned edge on really is narrower, so less of the old one stays.
-    turned = abs(thumb_side(old.joints) - thumb_side(capsules.joints))
-    height = old.below_wrist + float(np.interp(turned, [0.2, 0.5], [HEEL, HEEL / 3]))
+    # The ball of the thumb goes with the thumb, and a palm that has turned edge on really is narrower.
+    turned = float(np.interp(abs(thumb_side(old.joints) - thumb_side(capsules.joints)), [0.2, 0.5], [0, 1]))
+    gives_way = ramp(as_maps(old.grid[:1]) * float(np.sign(thumb_side(old.joints))), -0.05, 0.05).clamp_(min=turned)
+    height = old.below_wrist + HEEL * (1 - 0.67 * gives_way)
     kept = ramp(HEEL_SLOPE * height - gap, 0.0, 0.02) * ramp(gap, 0.4, 0.3) * old.clear_of_fingers
     skin = halved(source.layer[3:]) * kept
     seam = ramp(blur(skin * ramp(gap, 0.02, 0.05), 2.5), 0.02, 0.3) * skin

@@ -37,9 +37,10 @@ class Painter:
         self.zoom = edit.frame.span / HAND_SIZE / view.step  # view pixels to a frame pixel
         self.old = self.resampled(edit.hole, edit.vacated)
         # Enlarged, an outline is made crisp again, which would show every pixel's step were it not smoothed first.
+        # It is also drawn in a little, since the colour right at the edge was never trained.
         alpha = blur(edit.alpha, 0.9) if self.zoom > 1.5 else edit.alpha
         crispness = float(np.clip(self.zoom * 0.8, 1.15, 7))
-        self.shape = self.resampled((alpha - 0.5) * crispness + 0.5, edit.covered)
+        self.shape = self.resampled((alpha - 0.5 - 0.01 * crispness) * crispness + 0.5, edit.covered)
         self.colour = self.resampled(edit.base, edit.lent, edit.flow)
         # Nothing lies outside the frame, where `pull` repeats the border.
         for masks in (self.old, self.shape):
