@@ -35,12 +35,8 @@ class Edit:
         capsules = Capsules(self.frame.joints, source.layer.device)
         guide = Guide.between(source.capsules, capsules)
         travelled = travel(source.pose, target)
-        # A finger that has curled shows a side that the photo never saw. Offered exact pixels right up to it,
-        # the generator would copy them and leave a rim, so it is told to doubt them.
-        curled = ramp(guide.alike, 0.6, 0.0) * ramp(capsules.distance, 0.03, -0.01)
-        palm_is_exact = float(np.interp(travelled[KNUCKLES].mean(), [0.01, 0.05], [1, 0]))
-        near = blur(dilate(curled, 4), 2.0) * palm_is_exact
-        told = guide._replace(visible=guide.visible * (1 - 0.6 * near), alike=guide.alike * (1 - near))
+        doubt = around_curled_fingers(guide, capsules, travelled)
+        told = guide._replace(visible=guide.visible * (1 - 0.6 * doubt), alike=guide.alike * (1 - doubt))
         colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in told))))
         drawn = to_absolute(colour[0], source.tone)
 
@@ -65,10 +61,21 @@ class Edit:
         shown = halved(skin) * matching
         difference = blur((pull(source.small, guide.flow) - halved(drawn)) * shown, 1.6) / (blur(shown, 1.6) + 0.02)
         agrees = ramp((difference / source.tone).abs().amax(0, keepdim=True), 0.45, 0.2)
-        self.lent = skin * doubled(blur(matching * agrees, 0.8))
+        self.lent = skin * doubled(blur(matching * agrees, 0.8) * ramp(doubt, 0.75, 0.2))
         # Skin that went far or lies by a curled finger has new light on it, so only its fine texture is lent.
-        relit = doubled(difference * ramp(moved, 0.1, 0.6).maximum(ramp(near, 0.05, 0.5)))
+        relit = doubled(difference * ramp(moved, 0.1, 0.6).maximum(ramp(doubt, 0.05, 0.5)))
         self.base = torch.addcmul(drawn, self.lent, relit.add_(drawn), value=-1)
+
+
+def around_curled_fingers(guide: Guide, capsules: Capsules, travelled: np.ndarray) -> Tensor:
+    """Where the photo's pixels are not to be trusted: on and beside a finger that now shows its other side.
+
+    Two real photos never line up exactly, so the generator has not seen a still palm right up against such a
+    finger. It would copy the palm, and leave a rim where the finger's shadow belongs.
+    """
+    curled = ramp(guide.alike, 0.6, 0.0) * ramp(capsules.distance, 0.03, -0.01)
+    palm_is_still = float(np.interp(travelled[KNUCKLES].mean(), [0.01, 0.05], [1, 0]))
+    return blur(dilate(curled, 4), 2.0) * palm_is_still
 
 
 def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor, Tensor]:
