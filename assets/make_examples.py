@@ -23,12 +23,13 @@ from gesturegan.hands.wrist import mirrored, placed
 from gesturegan.networks.sizes import HAND_SIZE, doubled
 from gesturegan.synthesis.filters import blur
 from gesturegan.synthesis.guide import Capsules, Guide, ramp
-from gesturegan.synthesis.layer import generator_inputs, premultiplied
+from gesturegan.synthesis.layer import cut_out, generator_inputs, premultiplied
 from gesturegan.training.augment import smooth_noise
 
 ROOT = Path(__file__).parents[1]
 WIDTH, HEIGHT, PALM, WRIST = 600, 720, 190, 300 + 530j
 THUMBNAIL = 112
+CONTRAST = 1.25  # clay has little, and the generator follows its source
 Colour = tuple[int, int, int]
 
 
@@ -67,7 +68,7 @@ def draw_hand(model: GestureGAN, poses: list[Pose]) -> np.ndarray:
     for target in targets:
         guide = Guide(*(maps[None] for maps in Guide.between(source, target)))
         colour, logit = model.networks.generator(*generator_inputs(premultiplied(layer)[None], guide))
-        layer, source = torch.cat([colour[0], logit[0].sigmoid()]), target
+        layer, source = cut_out(CONTRAST * colour[0], logit[0].sigmoid()), target
     return layer.permute(1, 2, 0).numpy()
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from gesturegan.errors import InputError
-from gesturegan.hands.articulation import FLEX, Articulation, rotation
+from gesturegan.hands.articulation import FLEX, Articulation
 from gesturegan.hands.pose import Pose
 from gesturegan.hands.skeleton import BONES, WRIST, palm_direction, thumb_side
 from gesturegan.hands.wrist import placed, within_reach
@@ -34,13 +34,14 @@ EVERYDAY = {
 # Fingers that no sign has, by their number from the thumb: each bone's flex in degrees.
 FLEXES = {
     "ok": {2: (20, 22, 12), 3: (0, 14, 8), 4: (-20, 8, 4)},
-    "pinch": {1: (48, 38, 20)},
+    "pinch": {1: (42, 22, 10)},
     "claw": {0: (5, 22, 45), 1: (-6, 72, 52), 2: (-8, 76, 52), 3: (-6, 76, 52), 4: (0, 66, 52)},
 }
 PRESETS = (*EVERYDAY, *string.ascii_uppercase, *string.digits)
 # Degrees from upright towards the little finger, for the shapes whose direction is part of their meaning.
 HEADINGS = {"thumbs-up": 55, "call-me": 25, "finger-gun": 55, "G": 75, "H": 75, "J": 40, "P": 80, "Q": 110, "Z": 20}
 SIDE_ON = 0.42  # a shape whose `thumb_side` is under this is only readable from its own angle
+EDGE_ON = 0.25  # and on a hand whose own is under this, no shape is
 MAX_LETTERS = 24
 
 
@@ -73,7 +74,8 @@ def preset(name: str, hand: Pose) -> Pose:
     pose = fit(shape(known).pose(), hand)
     if known not in HEADINGS:
         return pose
-    towards_little_finger = -1 if thumb_side(hand.points) > 0 else 1
+    own_view = abs(thumb_side(pose.points)) > SIDE_ON
+    towards_little_finger = -1 if (thumb_side(pose.points) > 0 if own_view else hand.side != "left") else 1
     heading = -1j * np.exp(1j * towards_little_finger * np.radians(HEADINGS[known]))
     return within_reach(placed(pose, turn=float(np.angle(heading / palm_direction(pose.points)))), hand)
 
@@ -97,14 +99,12 @@ def spell(word: str, hand: Pose) -> list[Pose]:
 def fit(model: Pose, hand: Pose) -> Pose:
     """The shape of `model`, with the bone lengths, side, facing and place of `hand`."""
     wanted, own = Articulation.of(model), Articulation.of(hand)
-    if abs(thumb_side(model.points)) > SIDE_ON:
+    if abs(thumb_side(model.points)) > SIDE_ON and abs(thumb_side(hand.points)) > EDGE_ON:
         return replace(own, angles=wanted.angles, lengths=wanted.lengths / build(wanted) * build(own)).pose()
     # The detector's palm is a different shape from the side, so the model's whole skeleton is used.
     offsets = placed(model, turn=float(np.angle(-1j / palm_direction(model.points)))).points - model.points[WRIST]
     if model.side != hand.side:
         offsets[:, 0] *= -1
-    if not hand.shows_palm and model.shows_palm:
-        offsets = offsets @ rotation([0, 1, 0], np.pi)
     upright = Pose(hand.points[WRIST] + offsets * total_length(hand) / total_length(model), hand.side)
     return placed(upright, turn=float(np.angle(palm_direction(hand.points) / -1j)))
 

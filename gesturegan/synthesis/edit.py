@@ -68,14 +68,17 @@ class Edit:
 
 
 def around_curled_fingers(guide: Guide, capsules: Capsules, travelled: np.ndarray) -> Tensor:
-    """Where the photo's pixels are not to be trusted: on and beside a finger that now shows its other side.
+    """Where the photo's pixels are not to be trusted: on and beside a lone finger that now shows its other side.
 
     Two real photos never line up exactly, so the generator has not seen a still palm right up against such a
     finger. It would copy the palm, and leave a rim where the finger's shadow belongs.
     """
     curled = ramp(guide.alike, 0.6, 0.0) * ramp(capsules.distance, 0.03, -0.01)
     palm_is_still = float(np.interp(travelled[KNUCKLES].mean(), [0.01, 0.05], [1, 0]))
-    return blur(dilate(curled, 4), 2.0) * palm_is_still
+    # It has seen many fists, and draws those better with all that it can get.
+    area = float(curled.mean()) * (2 / capsules.palm) ** 2
+    is_alone = float(np.interp(area, [0.19, 0.3], [1, 0]))
+    return blur(dilate(curled, 4), 2.0) * (palm_is_still * is_alone)
 
 
 def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor, Tensor]:
