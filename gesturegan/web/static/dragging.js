@@ -50,10 +50,7 @@ export function followPointers(skeleton, isFree) {
       /** @type {Point} */
       const at = [now[0] + drag.grip[0], now[1] + drag.grip[1]];
       skeleton.hold(drag.joint, at);
-      editor.act(
-        { kind: "drag", joint: drag.joint, to: stage.toPhoto(at), free: isFree() },
-        drag.gesture,
-      );
+      editor.act({ kind: "drag", joint: drag.joint, to: stage.toPhoto(at), free: isFree() }, drag.gesture);
     } else if (before) {
       const other = [...sliding].find(([id]) => id !== event.pointerId)?.[1];
       sliding.set(event.pointerId, now);

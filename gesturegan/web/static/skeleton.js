@@ -19,9 +19,7 @@ export class Skeleton {
     this.bones = config.bones;
     const names = [
       "wrist",
-      ...config.fingers.flatMap((finger, index) =>
-        (index ? PLACES : THUMB_PLACES).map((name) => `${finger} ${name}`),
-      ),
+      ...config.fingers.flatMap((finger, index) => (index ? PLACES : THUMB_PLACES).map((name) => `${finger} ${name}`)),
     ];
     this.handles = names.map((name, joint) =>
       make("button", {
