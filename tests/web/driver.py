@@ -60,6 +60,7 @@ class Driver:
         return self.page.locator('[data-part="status"]').inner_text()
 
     def download(self, selector):
+        self.page.wait_for_timeout(150)  # Chromium silently drops downloads past ten a second
         with self.page.expect_download() as started:
             self.page.locator(selector).dispatch_event("click")
         self.name = started.value.suggested_filename
