@@ -48,7 +48,7 @@ class Edit:
         self.vacated, self.covered = doubled(vacated), doubled(covered)
 
         self.hole, alpha = source.hole, logit[0].sigmoid()
-        limit = ramp(guide.forearm, 1.0, 0.5) * ramp(capsules.distance, 0.36, 0.28)
+        limit = ramp(guide.forearm, 1.0, 0.5) * capsules.vicinity()
         if (vacated * (source.capsules.below_wrist > -HEEL) + covered * (capsules.below_wrist > -HEEL)).any():
             kept, shows_through = heel(source, capsules, halved(alpha))
             self.hole, limit = self.hole * doubled(1 - kept), limit * (1 - shows_through)

@@ -106,6 +106,10 @@ class Capsules:
         """(1, H, W): palm lengths outside the hand, forearm included. Negative inside."""
         return as_maps(self.outside.amin(0))
 
+    def vicinity(self) -> Tensor:
+        """(1, H, W): 1 where this hand's skin can be, fading to 0 beyond."""
+        return ramp(self.distance, 0.36, 0.28)
+
     def forearm(self) -> Tensor:
         """(1, H, W): 1 on what stays with the arm, fading to 0 at the heel of the hand."""
         return ramp(self.below_wrist, -0.08, 0.12) * self.clear_of_fingers

@@ -31,7 +31,7 @@ def find_matte(network: Matte, crop: Tensor, capsules: Capsules) -> Tensor:
     """The alpha (1, 256, 256) of the hand in `crop`. Skin far from the skeleton is someone else's."""
     small = halved(crop)
     logit = network(small[None], capsules.outlines()[None])[0]
-    return ramp(doubled(logit).sigmoid(), 0.1, 0.9) * doubled(ramp(capsules.distance, 0.36, 0.28))
+    return ramp(doubled(logit).sigmoid(), 0.1, 0.9) * doubled(capsules.vicinity())
 
 
 def cut_out(crop: Tensor, alpha: Tensor) -> Tensor:

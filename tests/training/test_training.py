@@ -84,21 +84,12 @@ runpy.run_path("train.py", run_name="__main__")
 """
 
 
+def from_shipped(pack, out, steps):
+    return ["--data", pack, "--out", out, "--steps", str(steps), "--batch-size", "1", "--init", SHIPPED]
+
+
 def test_a_pack_trains_with_no_network_and_few_libraries(pack, tmp_path):
-    arguments = [
-        "--data",
-        pack,
-        "--out",
-        tmp_path,
-        "--steps",
-        "2",
-        "--batch-size",
-        "1",
-        "--init",
-        SHIPPED,
-        "--workers",
-        "1",
-    ]
+    arguments = [*from_shipped(pack, tmp_path, steps=2), "--workers", "1"]
     subprocess.run([sys.executable, "-c", ISOLATED, *arguments], cwd=ROOT, check=True)
     for name in NETWORKS:
         start, trained = (load_file(folder / f"{name}.safetensors") for folder in (SHIPPED, tmp_path / "checkpoint"))
@@ -114,20 +105,7 @@ def test_two_processes_train_one_model(pack, tmp_path):
         "--local-addr=127.0.0.1",
         "--nproc-per-node=2",
     ]
-    arguments = [
-        "--data",
-        pack,
-        "--out",
-        tmp_path,
-        "--steps",
-        "9",
-        "--batch-size",
-        "1",
-        "--init",
-        SHIPPED,
-        "--only",
-        "generator",
-    ]
+    arguments = [*from_shipped(pack, tmp_path, steps=9), "--only", "generator"]
     subprocess.run([*launcher, "train.py", *arguments], cwd=ROOT, check=True)
     record = train(Settings(pack, tmp_path, steps=9, init=str(SHIPPED), only=("generator",)))["generator"]
     assert (record.steps, record.samples) == (9, 18)
