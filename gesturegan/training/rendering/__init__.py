@@ -1,0 +1,1 @@
+"""Rendered hands, for the views and poses that the photos lack."""
