@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from gesturegan.errors import InputError
-from gesturegan.hands.articulation import FLEX, Articulation
+from gesturegan.hands.articulation import FLEX, Articulation, rotation
 from gesturegan.hands.pose import Pose
 from gesturegan.hands.skeleton import BONES, WRIST, palm_direction, thumb_side
 from gesturegan.hands.wrist import placed, within_reach
@@ -34,7 +34,7 @@ EVERYDAY = {
 # Fingers that no sign has, by their number from the thumb: each bone's flex in degrees.
 FLEXES = {
     "ok": {2: (20, 22, 12), 3: (0, 14, 8), 4: (-20, 8, 4)},
-    "pinch": {1: (42, 22, 10)},
+    "pinch": {1: (46, 28, 12)},
     "claw": {0: (5, 22, 45), 1: (-6, 72, 52), 2: (-8, 76, 52), 3: (-6, 76, 52), 4: (0, 66, 52)},
 }
 PRESETS = (*EVERYDAY, *string.ascii_uppercase, *string.digits)
@@ -42,6 +42,7 @@ PRESETS = (*EVERYDAY, *string.ascii_uppercase, *string.digits)
 HEADINGS = {"thumbs-up": 55, "call-me": 25, "finger-gun": 55, "G": 75, "H": 75, "J": 40, "P": 80, "Q": 110, "Z": 20}
 SIDE_ON = 0.42  # a shape whose `thumb_side` is under this is only readable from its own angle
 EDGE_ON = 0.25  # and on a hand whose own is under this, no shape is
+PALM_SIDE_ONLY = set("AEMNST")  # seen from the back, these are one fist
 MAX_LETTERS = 24
 
 
@@ -71,13 +72,19 @@ def preset(name: str, hand: Pose) -> Pose:
     known = preset_named(name)
     if not known:
         raise InputError(f"There is no preset of that name. Choose A to Z, 0 to 9, or one of {', '.join(EVERYDAY)}.")
-    pose = fit(shape(known).pose(), hand)
+    pose = fit(shape(known).pose(), turned_round(hand) if known in PALM_SIDE_ONLY and not hand.shows_palm else hand)
     if known not in HEADINGS:
         return pose
     own_view = abs(thumb_side(pose.points)) > SIDE_ON
     towards_little_finger = -1 if (thumb_side(pose.points) > 0 if own_view else hand.side != "left") else 1
     heading = -1j * np.exp(1j * towards_little_finger * np.radians(HEADINGS[known]))
     return within_reach(placed(pose, turn=float(np.angle(heading / palm_direction(pose.points)))), hand)
+
+
+def turned_round(hand: Pose) -> Pose:
+    own = Articulation.of(hand)
+    up = palm_direction(hand.points)
+    return replace(own, axes=rotation([up.real, up.imag, 0], np.pi) @ own.axes).pose()
 
 
 def spell(word: str, hand: Pose) -> list[Pose]:

@@ -84,6 +84,12 @@ def test_a_preset_takes_the_hands_place_side_and_size(name, left, back):
         assert palm_direction(pose.points) == pytest.approx(palm_direction(hand.points))
 
 
+def test_only_the_fist_like_letters_turn_a_back_facing_hand_round():
+    back = Pose(hand_at().points * [1, 1, -1], "left")
+    assert not back.shows_palm
+    assert [name for name in ("fist", "peace", *"ABEMNSTY5") if preset(name, back).shows_palm] == list("AEMNST")
+
+
 def test_a_preset_keeps_long_fingers_long():
     usual = hand_at()
     articulation = Articulation.of(usual)

@@ -9,7 +9,7 @@ import numpy as np
 from gesturegan.hands.articulation import FLEX, Articulation, rotation, unit
 from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
-from gesturegan.hands.presets import SIDE_ON
+from gesturegan.hands.presets import PRESETS, SIDE_ON, shape
 from gesturegan.hands.skeleton import thumb_side
 from gesturegan.networks.sizes import HAND_SIZE
 from gesturegan.training.rendering.mesh import Mesh
@@ -20,6 +20,7 @@ DRAWN_SIZE = 384
 # Degrees about the forearm from palm-on, and how often: the photos are mostly of palms.
 VIEWS, VIEW_SHARES = (0, 180, 90, -90), np.array([0.28, 0.58, 0.09, 0.05])
 TURNS = 0.12
+PRESET_POSES = 0.25
 OPEN_FLEX = 0.85  # radians along any one finger
 
 
@@ -79,7 +80,7 @@ class Studio:
         """A drag of one finger, or else a whole new pose, now and then seen from another side."""
         hands, view = [], random_view(rng)
         for _ in range(2):
-            model = self.hands[choose(rng, self.poses)]
+            model = shape(rng.choice(PRESETS)) if rng.random() < PRESET_POSES else self.hands[choose(rng, self.poses)]
             yaw, pitch = np.radians(rng.normal([random_view(rng) if rng.random() < TURNS else view, 0], [10, 8]))
             axes = rotation([1, 0, 0], pitch) @ rotation([0, 1, 0], yaw) @ self.mesh.rest.axes
             hands.append(replace(own, axes=axes, angles=model.angles, lengths=model.lengths))
@@ -102,7 +103,7 @@ class Studio:
         colour = skins[0].colour(on_palm) * palm_share + skins[1].colour(on_back) * (1 - palm_share)
         lit = unshadowed(vertices, self.mesh.faces, points, light)
         colour *= 1.1 * illumination(covered, points, unit(normals), lit, light, ambient)
-        picture = np.zeros((DRAWN_SIZE, DRAWN_SIZE, 4), np.float32)
+        picture: np.ndarray = np.zeros((DRAWN_SIZE, DRAWN_SIZE, 4), np.float32)
         picture[covered] = np.c_[colour, np.ones(len(colour))]
         picture = cv2.resize(picture, (HAND_SIZE, HAND_SIZE), interpolation=cv2.INTER_AREA)
         # As in a photo's cut-out, the colour runs on past the outline.
