@@ -7,12 +7,18 @@ from gesturegan.errors import InputError
 
 if TYPE_CHECKING:
     from gesturegan.hands.pose import Pose
+    from gesturegan.recognition.recognizer import Recognizer
     from gesturegan.synthesis.model import GestureGAN
     from gesturegan.synthesis.scene import Scene
 
-__all__ = ["GestureGAN", "InputError", "Pose", "Scene"]
+__all__ = ["GestureGAN", "InputError", "Pose", "Recognizer", "Scene"]
 
-_HOMES = {"GestureGAN": "synthesis.model", "Pose": "hands.pose", "Scene": "synthesis.scene"}
+_HOMES = {
+    "GestureGAN": "synthesis.model",
+    "Pose": "hands.pose",
+    "Recognizer": "recognition.recognizer",
+    "Scene": "synthesis.scene",
+}
 
 
 def __getattr__(name: str) -> Any:

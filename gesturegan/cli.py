@@ -22,7 +22,7 @@ def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="gesturegan", description="Re-pose a hand in a photo.")
+    parser = argparse.ArgumentParser(prog="gesturegan", description="Re-pose a hand in a photo, and read gestures.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str, *parents: argparse.ArgumentParser) -> Callable[..., object]:
@@ -37,7 +37,10 @@ def build_parser() -> argparse.ArgumentParser:
     hand = argparse.ArgumentParser(add_help=False)
     hand.add_argument("--hand", type=int, default=0, help="which hand, from 0 for the largest")
 
-    add = command("app", "open the editor in a browser", model)
+    recognizer = argparse.ArgumentParser(add_help=False)
+    recognizer.add_argument("--recognizer", type=Path, metavar="FOLDER", help="what `teach` wrote (default: shipped)")
+
+    add = command("app", "open the editor in a browser", model, recognizer)
     add("--host", help="address to listen on (default: $GRADIO_SERVER_NAME, else this computer only)")
     add("--port", type=positive(int), help="default: $GRADIO_SERVER_PORT, else the first free one from 7860")
 
@@ -54,6 +57,27 @@ def build_parser() -> argparse.ArgumentParser:
     add("-o", "--out", type=Path, required=True, help="a .gif or .mp4 file")
 
     command("presets", "list the presets' names")
+
+    add = command("recognize", "read the sign in photos, and the signs and motions in videos", recognizer)
+    add("files", nargs="+", type=Path, metavar="FILE", help="a photo, a folder of photos or a video")
+    add("--json", action="store_true", help="a line of JSON for each file")
+    add("--mode", choices=["both", "letters", "digits"], default="both")
+    add("-o", "--out", type=Path, help="write the one FILE annotated: .mp4 for a video, .png or .jpg for a photo")
+    views = ["skeleton", "contour", "edges", "mask", "difference", "background", "drawing"]
+    add("--view", choices=views, default="skeleton", help="what -o shows (default: %(default)s)")
+    add("--background", type=Path, metavar="PHOTO", help="for --view background (default: green)")
+
+    add = command("teach", "train one of the networks that read gestures")
+    add("kind", choices=["signs", "motions", "forecast", "shapes"])
+    add("data", type=Path, help="a folder with a folder for each class, a manifest's folder, or an .npz of clips")
+    add("-o", "--out", type=Path, required=True, help="a folder, to give to --recognizer")
+    add("--effort", type=positive(float), default=1.0, help="multiplies the number of steps")
+    add("--keep-direction", action="store_true", help="tell a motion from its mirror image; only the taught hand works")
+    add("--seed", type=int, default=0)
+
+    add = command("shapes", "plot the map of hand shapes, and where photos lie on it", recognizer)
+    add("photos", nargs="*", type=Path, metavar="PHOTO")
+    add("-o", "--out", type=Path, required=True, help="a .png file")
 
     add = command("publish", "upload the model, or the whole app as a Space, to Hugging Face", model)
     add("kind", choices=["model", "space"])

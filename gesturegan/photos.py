@@ -17,7 +17,7 @@ MAX_BYTES = 60 * 2**20
 MIN_SIDE = 16
 FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP", "TIFF")
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".heif", ".gif", ".bmp", ".tif", ".tiff"}
-TOO_MANY_PIXELS = f"The photo has more than {MAX_PIXELS // 10**6} megapixels. Scale it down first."
+TOO_MANY_PIXELS = "The photo has more than {} megapixels. Scale it down first."
 SAVE_OPTIONS: dict[str, dict] = {
     ".png": {"format": "PNG", "compress_level": 1},
     ".jpg": {"format": "JPEG", "quality": 95, "subsampling": 0},
@@ -31,7 +31,7 @@ def photos_in(folder: Path, recursive: bool = False) -> list[Path]:
     return sorted(path for path in paths if path.suffix.lower() in PHOTO_SUFFIXES and not path.name.startswith("."))
 
 
-def read_photo(source: PhotoSource) -> np.ndarray:
+def read_photo(source: PhotoSource, max_pixels: int = MAX_PIXELS) -> np.ndarray:
     """Upright 8-bit sRGB pixels (H, W, 3), over white where the photo is transparent."""
     if isinstance(source, np.ndarray):
         if source.dtype != np.uint8 or source.shape[2:] not in ((), (3,), (4,)) or source.ndim < 2:
@@ -40,13 +40,13 @@ def read_photo(source: PhotoSource) -> np.ndarray:
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd EXIF, and of sizes that we check ourselves
             if isinstance(source, Image.Image):
-                return to_srgb(source.copy())
+                return to_srgb(source.copy(), max_pixels)
             with open_photo(source) as image:
-                return to_srgb(image)
+                return to_srgb(image, max_pixels)
     except InputError:
         raise
     except Image.DecompressionBombError:
-        raise InputError(TOO_MANY_PIXELS) from None
+        raise InputError(TOO_MANY_PIXELS.format(max_pixels // 10**6)) from None
     except UnidentifiedImageError:
         raise InputError("The file is not a photo. Use JPEG, PNG, HEIC, WebP, AVIF, GIF, BMP or TIFF.") from None
     except PermissionError:
@@ -69,9 +69,9 @@ def open_photo(source: str | Path | io.BytesIO) -> Image.Image:
     return Image.open(source, formats=FORMATS)
 
 
-def to_srgb(image: Image.Image) -> np.ndarray:
-    if image.width * image.height > MAX_PIXELS:
-        raise InputError(TOO_MANY_PIXELS)
+def to_srgb(image: Image.Image, max_pixels: int) -> np.ndarray:
+    if image.width * image.height > max_pixels:
+        raise InputError(TOO_MANY_PIXELS.format(max_pixels // 10**6))
     if min(image.size) < MIN_SIDE:
         raise InputError(f"The photo is under {MIN_SIDE} pixels on a side, too small to hold a hand.")
     ImageOps.exif_transpose(image, in_place=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from huggingface_hub import ModelCard, ModelCardData, SpaceCardData
 
 from gesturegan.files import bundled
-from gesturegan.networks.checkpoint import CONFIG_FILE, load_networks
+from gesturegan.networks.checkpoint import CONFIG_FILE, SHIPPED, load_networks
 
 PACKAGE = Path(__file__).parent
 CARD = "README.md"
@@ -41,6 +41,7 @@ def stage_space(weights: Path | str, folder: Path) -> None:
         ignore=shutil.ignore_patterns("__pycache__", "checkpoints", "assets", "*.txt", "LICENSE"),
     )
     shutil.copytree(bundled("assets") / "examples", folder / "assets" / "examples")
+    shutil.copytree(SHIPPED / "recognition", folder / "checkpoints" / "recognition")
     for name in ("requirements.txt", "packages.txt", "LICENSE"):
         shutil.copyfile(bundled(name), folder / name)
     arguments = ["app"] if isinstance(weights, Path) else ["app", "--checkpoint", weights]

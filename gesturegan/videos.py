@@ -1,7 +1,7 @@
 """Reading and writing videos."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,20 +17,27 @@ MAX_MINUTES = 30
 
 
 def read_frames(path: Path, per_second: float) -> Iterator[np.ndarray]:
-    """Upright RGB frames, about `per_second` for each second of the video."""
-    video = cv2.VideoCapture(str(path))
+    return (frame for _, frame in timed_frames(path, per_second))
+
+
+def timed_frames(path: Path, per_second: float, max_side: float = np.inf) -> Iterator[tuple[float, np.ndarray]]:
+    """Upright RGB frames, each with its time in seconds, and about `per_second` of them at most."""
+    if not path.is_file():
+        raise InputError(f"There is no file at {path}.")
+    video, last = cv2.VideoCapture(str(path.resolve())), -np.inf  # resolved, so that no name is taken for a URL
     try:
-        if not video.isOpened():
-            raise InputError("The file is not a video that can be read.")
         video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        rate = video.get(cv2.CAP_PROP_FPS)
-        if video.get(cv2.CAP_PROP_FRAME_COUNT) > MAX_MINUTES * 60 * rate:
+        if video.get(cv2.CAP_PROP_FRAME_COUNT) > MAX_MINUTES * 60 * video.get(cv2.CAP_PROP_FPS):
             raise InputError(f"The video is longer than {MAX_MINUTES} minutes. Cut it first.")
-        for index in count():
-            if not video.grab():
-                return
-            if index % max(1, round(rate / per_second)) == 0:
-                yield cv2.cvtColor(video.retrieve()[1], cv2.COLOR_BGR2RGB)
+        while video.grab():
+            seconds = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            if abs(seconds - last) > 0.9 / per_second:
+                last, frame = seconds, video.retrieve()[1]
+                if (scale := max_side / max(frame.shape)) < 1:
+                    frame = cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+                yield seconds, cv2.cvtColor(frame, cv2.COLOR_BGR2RGB)
+        if last == -np.inf:
+            raise InputError("The file is not a video that can be read.")
     finally:
         video.release()
 

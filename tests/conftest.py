@@ -3,7 +3,7 @@ import json
 import pytest
 from hypothesis import settings
 
-from gesturegan import GestureGAN, Pose
+from gesturegan import GestureGAN, Pose, Recognizer
 from tests.support import EXAMPLES, SHARED, require
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -30,3 +30,8 @@ def scene(model):
 def inputs():
     require((SHARED / "inputs").is_dir(), "needs the awkward inputs in ../shared")
     return SHARED / "inputs"
+
+
+@pytest.fixture(scope="session")
+def recognizer():
+    return Recognizer()

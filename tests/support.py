@@ -4,10 +4,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hypothesis import strategies as st
+from PIL import Image
 
 from gesturegan import Pose
 from gesturegan.hands.presets import PRESETS, shape
 from gesturegan.hands.wrist import mirrored, placed
+from gesturegan.videos import write_animation
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "assets" / "examples"
@@ -43,3 +45,10 @@ def moved(pose, joints, offset):
 
 def difference(one, other):
     return np.abs(np.asarray(one, float) - np.asarray(other, float))
+
+
+def write_video(frames, path, per_second=30):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        write_animation(map(Image.fromarray, frames), file, ".mp4", per_second)
+    return path

@@ -55,7 +55,7 @@ def test_a_published_space_runs_on_a_published_model(hub, command, tmp_path):
     for name, data in hub.repos["us/app"]["files"].items():
         (path := tmp_path / "space" / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
-    assert not list((tmp_path / "space").rglob("*.safetensors"))
+    assert not list((tmp_path / "space").rglob("generator.safetensors"))
     assert "us/model" in (tmp_path / "space" / "app.py").read_text()
     assert command(*repose(tmp_path, "us/model"), folder=tmp_path / "space", HF_HOME=str(tmp_path / "empty")) == "done"
     assert "is public" in command("publish", "space", "us/app", "--private")
@@ -79,6 +79,7 @@ def test_a_dry_run_lays_out_a_whole_space(tmp_path):
         "requirements.txt",
         "packages.txt",
         "checkpoints/generator.safetensors",
+        "checkpoints/recognition/signs.safetensors",
         "gesturegan/web/static/main.js",
     ):
         assert (tmp_path / "space" / name).read_bytes() == (ROOT / name).read_bytes()

@@ -25,8 +25,8 @@ class Landmarker:
 
     lock = Lock()
 
-    def __init__(self, max_hands: int) -> None:
-        self.max_hands = max_hands
+    def __init__(self, max_hands: int, is_video: bool = False) -> None:
+        self.max_hands, self.is_video = max_hands, is_video
         self.graph: Any = None
         self.has_seen_a_hand = False
 
@@ -36,7 +36,7 @@ class Landmarker:
             if not self.graph:
                 from mediapipe.python.solutions.hands import Hands
 
-                self.graph = Hands(static_image_mode=True, max_num_hands=self.max_hands, min_detection_confidence=0.45)
+                self.graph = Hands(not self.is_video, max_num_hands=self.max_hands, min_detection_confidence=0.45)
             result = self.graph.process(view)
             self.has_seen_a_hand |= bool(result.multi_hand_landmarks)
         return result
@@ -55,6 +55,17 @@ def muted_stderr() -> Iterator[None]:
 
 
 landmarker = cache(Landmarker)
+
+
+class HandFollower:
+    """Finds one hand in the frames of one video. It looks where the hand last was, which halves the work."""
+
+    def __init__(self) -> None:
+        self.landmarker = Landmarker(1, is_video=True)
+
+    def find(self, frame: np.ndarray) -> Pose | None:
+        hands = hands_in(self.landmarker.process(frame), (frame.shape[1], frame.shape[0]), np.eye(3))
+        return hands[0] if hands else None
 
 
 def find_hands(photo: np.ndarray, *, thorough: bool = True) -> list[Pose]:
@@ -101,15 +112,18 @@ def look(
         (size, size),
         interpolation=cv2.INTER_AREA,
     )
-    result = landmarker(max_hands).process(view)
+    return hands_in(landmarker(max_hands).process(view), (samples, samples), cv2.invertAffineTransform(matrix))
+
+
+def hands_in(result: Any, size: tuple[int, int], to_photo: np.ndarray) -> list[Pose]:
     hands = []
     for landmarks, handedness in zip(result.multi_hand_landmarks or [], result.multi_handedness or [], strict=True):
-        points = np.array([(point.x, point.y, point.z) for point in landmarks.landmark]) * samples - [0.5, 0.5, 0]
+        points = np.array([(point.x, point.y, point.z) for point in landmarks.landmark]) * [*size, size[0]]
+        points[:, :2] -= 0.5
         points[:, 2] -= points[0, 2]
-        seen: Side = (
-            "right" if handedness.classification[0].label == "Left" else "left"
-        )  # it assumes a mirrored picture
-        hands.append(Pose(transform(points, cv2.invertAffineTransform(matrix)), seen))
+        # It assumes a mirrored picture.
+        seen: Side = "right" if handedness.classification[0].label == "Left" else "left"
+        hands.append(Pose(transform(points, to_photo), seen))
     return hands
 
 
@@ -133,4 +147,4 @@ def second_look(photo: np.ndarray, hand: Pose) -> Pose | None:
 
 
 def separation(one: Pose, other: Pose) -> float:
-    return float(np.linalg.norm((one.points - other.points)[:, :2], axis=1).mean() / one.palm_length)
+    return float(np.linalg.norm(one.points[:, :2] - other.points[:, :2], axis=1).mean() / one.palm_length)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from gesturegan.hands.frame import frame_to_pixels
 from gesturegan.hands.pose import Pose
-from gesturegan.hands.skeleton import BONES, JOINTS, transform
+from gesturegan.hands.skeleton import BONES, JOINTS, KNUCKLES, transform
 
 PAPER_SIZE = 256
 
@@ -46,3 +46,10 @@ def draw_condition(
         for start, end in BONES:
             cv2.line(canvas, points[start], points[end], [levels[end]], 4)
     return cv2.resize(canvas, (size, size), interpolation=cv2.INTER_AREA)
+
+
+def silhouette(points: np.ndarray, shape: tuple[int, ...], width: float) -> np.ndarray:
+    """255 on the palm, and on bones of the given width."""
+    mask, joints = np.zeros(shape[:2], np.uint8), points[:, :2].round().astype(np.int32)
+    cv2.fillConvexPoly(mask, cv2.convexHull(joints[[0, 1, *KNUCKLES]]), [255])
+    return cv2.polylines(mask, [joints[list(bone)] for bone in BONES], False, [255], max(1, round(width)))

@@ -97,8 +97,8 @@ def save_config(folder: Path, networks: Networks | PaperNetworks) -> None:
         draft.write_text(text)
 
 
-def save_network(folder: Path, name: str, network: nn.Module) -> None:
+def save_network(folder: Path, name: str, network: nn.Module, metadata: dict[str, str] | None = None) -> None:
     """Write one network in half precision. A folder loads only once all of its networks have been written."""
     weights = {key: value.to("cpu", torch.float16).contiguous() for key, value in network.state_dict().items()}
     with replacing(folder / f"{name}.safetensors") as draft:
-        draft.write_bytes(save(weights))
+        draft.write_bytes(save(weights, metadata))

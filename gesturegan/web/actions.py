@@ -11,7 +11,7 @@ from gesturegan.hands.presets import fit, preset
 from gesturegan.photos import read_photo
 from gesturegan.synthesis.scene import Scene
 from gesturegan.synthesis.targets import target_in
-from gesturegan.web.messages import Action, Camera, Drag, Named, OneFinger, Slider
+from gesturegan.web.messages import MAX_LIVE_SIDE, Action, Camera, Drag, Named, OneFinger, Slider
 from gesturegan.web.uploads import uploaded
 
 
@@ -31,7 +31,7 @@ def perform(action: Action, scene: Scene, hand: int, pose: Pose, source: Pose | 
             with uploaded(action.name) as path:
                 return target_in(path)(scene, hand)
         case Camera():
-            found = find_hands(read_photo(io.BytesIO(action.jpeg)), thorough=False)
+            found = find_hands(read_photo(io.BytesIO(action.jpeg), MAX_LIVE_SIDE**2), thorough=False)
             return kinematics.steadied(pose, fit(found[0], own)) if found else pose
         case Slider(kind="curl"):
             return kinematics.with_curl(pose, action.finger, action.value)

@@ -41,7 +41,9 @@ class Lane:
         async def call(data: Any) -> dict:
             try:
                 message = kind.model_validate(data)
-                return await self.run(getattr(message, "token", None) or data["path"], lambda: handler(message))
+                return await self.run(
+                    getattr(message, "token", "") or getattr(message, "path", ""), lambda: handler(message)
+                )
             except Gone:
                 return {"gone": True}
             except InputError as error:
@@ -50,7 +52,7 @@ class Lane:
                 return {"error": "The page sent something that the server does not accept."}
             except Exception:
                 logging.getLogger(__name__).exception("%s failed", handler.__name__)
-                return {"error": "Something went wrong on the server. Your pose is unchanged."}
+                return {"error": "Something went wrong on the server. Your work is unchanged."}
 
         del call.__wrapped__  # Gradio must see this signature, not the handler's
         return call

@@ -7,12 +7,15 @@ from pydantic import Base64Bytes, BaseModel, Field, FiniteFloat
 from gesturegan.hands.detector import MAX_HANDS
 from gesturegan.hands.pose import MAX_COORDINATE, Pose, Side
 from gesturegan.hands.skeleton import JOINTS
+from gesturegan.recognition.signs import Mode
+from gesturegan.recognition.views import ViewName
 from gesturegan.synthesis.animation import MAX_POSES
 
 MAX_LIVE_SIDE = 1024
 
 Coordinate = Annotated[FiniteFloat, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Points = Annotated[list[tuple[Coordinate, Coordinate, Coordinate]], Field(min_length=JOINTS, max_length=JOINTS)]
+Jpeg = Annotated[Base64Bytes, Field(max_length=400_000)]
 Finger = Annotated[int, Field(ge=0, lt=5)]
 Text = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
 
@@ -53,7 +56,7 @@ class Named(BaseModel):
 
 class Camera(BaseModel):
     kind: Literal["camera"]
-    jpeg: Annotated[Base64Bytes, Field(max_length=300_000)]
+    jpeg: Jpeg
 
 
 class Slider(BaseModel):
@@ -97,3 +100,23 @@ class Animate(State):
     kind: Literal["gif", "mp4"]
     keys: Annotated[list[Annotated[list[Points], Field(max_length=MAX_HANDS)]], Field(max_length=MAX_POSES)] = []
     word: Text = ""
+
+
+class Watch(BaseModel):
+    token: Text = ""  # of the stream that this one replaces
+    mode: Mode
+    background: Text = ""  # an upload's path
+
+
+class Frame(BaseModel):
+    token: Text
+    jpeg: Jpeg
+    seconds: Annotated[FiniteFloat, Field(ge=0, le=1e7)]
+    mode: Mode
+    view: ViewName
+
+
+class Still(Open):
+    mode: Mode
+    view: ViewName
+    background: Text = ""

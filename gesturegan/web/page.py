@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
 from urllib.parse import quote
@@ -16,12 +17,14 @@ from gesturegan.hands.pose_files import MAX_JSON_BYTES
 from gesturegan.hands.presets import EVERYDAY, PRESETS
 from gesturegan.hands.skeleton import BONES, FINGERS
 from gesturegan.photos import MAX_BYTES, photos_in
+from gesturegan.recognition.recognizer import Recognizer
 from gesturegan.synthesis.animation import MAX_POSES
 from gesturegan.synthesis.model import GestureGAN
 from gesturegan.web import messages
 from gesturegan.web.api import add_endpoint
 from gesturegan.web.guard import Guard
 from gesturegan.web.lanes import Lane
+from gesturegan.web.reading import ReadingService
 from gesturegan.web.service import Service
 from gesturegan.web.shelf import KEEP_SECONDS, Shelf
 
@@ -40,9 +43,22 @@ def device_name(device: torch.device) -> str:
     return "Apple's GPU (MPS)" if device.type == "mps" else "the CPU"
 
 
-def build_page(model: GestureGAN, shelf: Shelf) -> gr.Blocks:
+def mount(template: str, module: str, config: dict, *calls: Callable) -> None:
+    """A tab's markup, and the module whose `start` brings it to life."""
+    gr.HTML(
+        html_template=(STATIC / template).read_text(encoding="utf-8"),
+        head=f'<link rel="stylesheet" href="{url(STATIC / "editor.css")}">',
+        js_on_load=f"import(new URL({json.dumps(url(STATIC / module))}, document.baseURI))"
+        f".then((module) => module.start(element, server, upload, {json.dumps(config)}));",
+        apply_default_css=False,
+        server_functions=list(calls),
+    )
+
+
+def build_page(model: GestureGAN, recognizer: Recognizer, shelf: Shelf) -> gr.Blocks:
     gr.set_static_paths([STATIC, EXAMPLES])
-    service, drags, photos, animations = Service(model, shelf), Lane(), Lane(), Lane()
+    service, reading = Service(model, recognizer, shelf), ReadingService(recognizer)
+    drags, photos, animations, frames = Lane(), Lane(), Lane(), Lane()
     config = {
         "device": device_name(model.device),
         "examples": [{"name": path.stem, "url": url(path)} for path in photos_in(EXAMPLES)],
@@ -57,19 +73,25 @@ def build_page(model: GestureGAN, shelf: Shelf) -> gr.Blocks:
     with gr.Blocks(
         title="GestureGAN", analytics_enabled=False, delete_cache=(SWEEP_SECONDS, KEEP_SECONDS), fill_width=True
     ) as page:
-        gr.HTML(
-            html_template=(STATIC / "editor.html").read_text(encoding="utf-8"),
-            head=f'<link rel="stylesheet" href="{url(STATIC / "editor.css")}">',
-            js_on_load=f"import(new URL({json.dumps(url(STATIC / 'main.js'))}, document.baseURI))"
-            f".then((main) => main.start(element, server, upload, {json.dumps(config)}));",
-            apply_default_css=False,
-            server_functions=[
+        with gr.Tab("Edit a hand"):
+            mount(
+                "editor.html",
+                "main.js",
+                config,
                 drags.serve(service.edit, messages.Edit),
                 photos.serve(service.open, messages.Open),
                 photos.serve(service.export, messages.Export),
                 animations.serve(service.animate, messages.Animate),
-            ],
-        )
+            )
+        with gr.Tab("Read gestures"):
+            mount(
+                "reader.html",
+                "reader.js",
+                config,
+                frames.serve(reading.watch, messages.Watch),
+                frames.serve(reading.see, messages.Frame),
+                photos.serve(reading.still, messages.Still),
+            )
         add_endpoint(model)
     return page.queue(max_size=32)
 
@@ -84,10 +106,14 @@ def housekeep(model: GestureGAN, shelf: Shelf) -> None:
 
 
 def launch(
-    model: GestureGAN, host: str | None = None, port: int | None = None, shelf: Shelf | None = None
+    model: GestureGAN,
+    host: str | None = None,
+    port: int | None = None,
+    shelf: Shelf | None = None,
+    recognizer: Recognizer | None = None,
 ) -> gr.Blocks:
     shelf = shelf or Shelf()
-    page = build_page(model, shelf)
+    page = build_page(model, recognizer or Recognizer(), shelf)
     try:
         page.launch(
             server_name=host,

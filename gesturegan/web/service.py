@@ -1,10 +1,6 @@
-"""The four calls that the page makes."""
+"""The four calls that the editor makes."""
 
-import base64
 import io
-import mimetypes
-
-from PIL import Image
 
 from gesturegan.errors import InputError
 from gesturegan.hands.detector import MAX_HANDS
@@ -13,32 +9,23 @@ from gesturegan.hands.pose import Pose
 from gesturegan.hands.pose_files import to_openpose
 from gesturegan.hands.presets import skeleton_to_place, spell
 from gesturegan.photos import encode_photo
+from gesturegan.recognition.recognizer import Recognizer
 from gesturegan.synthesis.animation import FRAMES_PER_SECOND, animate
 from gesturegan.synthesis.model import GestureGAN
 from gesturegan.synthesis.scene import Scene
 from gesturegan.videos import write_animation
 from gesturegan.web import actions
 from gesturegan.web.messages import Animate, Edit, Export, Hand, Open, State
+from gesturegan.web.replies import data_url, for_screen
 from gesturegan.web.shelf import Shelf
 from gesturegan.web.uploads import uploaded
 
 SCREEN_SIDE = 4096  # phones cannot draw a larger picture
 
 
-def data_url(data: bytes, suffix: str) -> str:
-    """Results travel in the reply itself, so none is ever stored on the server."""
-    return f"data:{mimetypes.types_map[suffix]};base64,{base64.b64encode(data).decode()}"
-
-
-def for_screen(picture: Image.Image) -> str:
-    file = io.BytesIO()
-    picture.save(file, "JPEG", quality=90)
-    return data_url(file.getvalue(), ".jpg")
-
-
 class Service:
-    def __init__(self, model: GestureGAN, shelf: Shelf) -> None:
-        self.model, self.shelf = model, shelf
+    def __init__(self, model: GestureGAN, recognizer: Recognizer, shelf: Shelf) -> None:
+        self.model, self.recognizer, self.shelf = model, recognizer, shelf
 
     def open(self, message: Open) -> dict:
         with uploaded(message.path) as path:
@@ -49,7 +36,7 @@ class Service:
             "size": scene.size,
             "found": bool(scene.hands),
             "hands": [Hand.of(hand, hand).model_dump() for hand in hands],
-            "readings": actions.readings(hands[0], hands[0]),
+            "readings": self.readings(hands[0], hands[0]),
             "picture": for_screen(scene.render({}, max_side=SCREEN_SIDE)),
         }
 
@@ -57,11 +44,8 @@ class Service:
         """Apply one action to the active hand, and draw the frame that shows it."""
         hands, active = list(message.hands), message.active
         # While keypoints are being corrected nothing is drawn, so the hand need not be cut out at each step.
-        scene = (
-            self.shelf.get(message.token)
-            if message.correcting and message.action.kind != "file"
-            else self.scene(message)
-        )
+        needs_hands = not message.correcting or message.action.kind == "file"
+        scene = self.scene(message) if needs_hands else self.shelf.get(message.token)
         if message.action.kind == "add-hand" and len(hands) < MAX_HANDS:
             hands.append(Hand.of(*[skeleton_to_place(scene.size)] * 2))
             active = len(hands) - 1
@@ -76,7 +60,7 @@ class Service:
         reply = {
             "hands": [hand.model_dump() for hand in hands],
             "active": active,
-            "readings": actions.readings(target, source),
+            "readings": self.readings(target, source),
         }
         if message.correcting:
             return reply
@@ -111,6 +95,10 @@ class Service:
             keys = [dict(enumerate(map(Pose, key))) for key in message.keys]
         write_animation(animate(scene, keys), file, suffix, FRAMES_PER_SECOND)
         return {"file": data_url(file.getvalue(), suffix)}
+
+    def readings(self, pose: Pose, source: Pose) -> dict:
+        sign = self.recognizer.sign(pose)
+        return actions.readings(pose, source) | {"sign": sign.name and str(sign)}
 
     def scene(self, state: State) -> Scene:
         """The visitor's photo, with the keypoints as the page now has them."""

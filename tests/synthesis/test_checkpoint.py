@@ -16,10 +16,11 @@ def folder(tmp_path):
 
 
 def test_the_shipped_files_are_small_and_hold_no_pickle():
-    files = list(SHIPPED.iterdir())
+    files = [path for path in SHIPPED.rglob("*") if path.is_file()]
     assert {path.suffix for path in files} == {".json", ".md", ".safetensors"}
     sizes = [path.stat().st_size for path in files]
     assert max(sizes) < 16e6 and sum(sizes) < 22e6
+    assert sum(path.stat().st_size for path in (SHIPPED / "recognition").iterdir()) < 6e6
 
 
 def test_there_is_a_thumbnail_for_each_preset():

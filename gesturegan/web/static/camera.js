@@ -2,6 +2,36 @@ import { find } from "./dom.js";
 
 const FOLLOW_SIDE = 400;
 
+/** @param {number} width */
+export async function openCamera(width) {
+  try {
+    return await navigator.mediaDevices.getUserMedia({ video: { width: { ideal: width } } });
+  } catch {
+    throw new Error("The camera is not available. Allow it in the browser, and use localhost or https.");
+  }
+}
+
+/**
+ * The current frame.
+ * @param {HTMLVideoElement} video
+ * @param {number} maxSide
+ * @param {boolean} mirrored as a camera's preview shows it
+ */
+export function grab(video, maxSide, mirrored) {
+  const scale = Math.min(1, maxSide / Math.max(video.videoWidth, video.videoHeight));
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: video.videoWidth * scale,
+    height: video.videoHeight * scale,
+  });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  if (mirrored) context.setTransform(-1, 0, 0, 1, canvas.width, 0);
+  context.drawImage(video, 0, 0, canvas.width, canvas.height);
+  return canvas;
+}
+
+/** @param {HTMLCanvasElement} canvas @returns {string} base64 */
+export const toJpeg = (canvas) => canvas.toDataURL("image/jpeg", 0.8).split(",")[1];
+
 /** The webcam, for taking the photo or for following its hand. */
 export class Camera {
   /** @type {MediaStream | null} */ stream = null;
@@ -16,11 +46,7 @@ export class Camera {
   /** @param {boolean} following */
   async start(following) {
     this.stop();
-    try {
-      this.stream = await navigator.mediaDevices.getUserMedia({ video: { width: { ideal: following ? 640 : 1920 } } });
-    } catch {
-      throw new Error("The camera is not available. Allow it in the browser, and use localhost or https.");
-    }
+    this.stream = await openCamera(following ? 640 : 1920);
     this.video.srcObject = this.stream;
     this.element.classList.toggle("gg-following", following);
     this.element.hidden = false;
@@ -33,22 +59,8 @@ export class Camera {
     this.element.hidden = true;
   }
 
-  /** The current frame, mirrored as the preview shows it. */
-  grab(maxSide = Infinity) {
-    const { videoWidth, videoHeight } = this.video;
-    const scale = Math.min(1, maxSide / Math.max(videoWidth, videoHeight));
-    const canvas = Object.assign(document.createElement("canvas"), {
-      width: videoWidth * scale,
-      height: videoHeight * scale,
-    });
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.scale(-1, 1);
-    context.drawImage(this.video, -canvas.width, 0, canvas.width, canvas.height);
-    return canvas;
-  }
-
   async snap() {
-    const canvas = this.grab();
+    const canvas = grab(this.video, Infinity, true);
     this.stop();
     const blob = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.95));
     return new File([blob], "camera.jpg");
@@ -59,7 +71,8 @@ export class Camera {
     await this.start(true);
     const [stream, gesture] = [this.stream, editor.hold()];
     while (this.stream === stream) {
-      const jpeg = this.grab(FOLLOW_SIDE).toDataURL("image/jpeg", 0.8).split(",")[1];
+      if (!this.element.offsetParent) this.stop(); // the other tab is open
+      const jpeg = toJpeg(grab(this.video, FOLLOW_SIDE, true));
       await Promise.all([editor.act({ kind: "camera", jpeg }, gesture), new Promise(requestAnimationFrame)]);
     }
     editor.release();

@@ -47,3 +47,28 @@ export async function download(url, name) {
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** @param {HTMLInputElement} input @param {(file: File) => unknown} take */
+export function onFileChosen(input, take) {
+  input.onchange = () => {
+    if (input.files?.[0]) take(input.files[0]);
+    input.value = ""; // so that the same file can be chosen again
+  };
+}
+
+/**
+ * Take a file that is dropped or pasted anywhere, while the tab of `root` is the one shown.
+ * @param {HTMLElement} root
+ * @param {(file: File) => unknown} take
+ */
+export function acceptDrops(root, take) {
+  /** @param {Event} event @param {DataTransfer | null} transfer */
+  function receive(event, transfer) {
+    if (!transfer?.files.length || !root.offsetParent) return;
+    event.preventDefault();
+    take(transfer.files[0]);
+  }
+  document.addEventListener("dragover", (event) => event.preventDefault());
+  document.addEventListener("drop", (event) => receive(event, event.dataTransfer));
+  document.addEventListener("paste", (event) => receive(event, event.clipboardData));
+}

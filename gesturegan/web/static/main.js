@@ -1,7 +1,7 @@
 /** Puts the editor together, and opens photos. */
 import { Camera } from "./camera.js";
 import { Connection } from "./connection.js";
-import { all, decode, fetchBlob, find, make, part } from "./dom.js";
+import { acceptDrops, all, decode, fetchBlob, find, make, onFileChosen, part } from "./dom.js";
 import { followKeys, followPointers } from "./dragging.js";
 import { Editor } from "./editor.js";
 import { connectPanel } from "./panel.js";
@@ -112,22 +112,9 @@ function acceptFiles(root, open, borrow) {
   /** @param {File} file */
   const openOrBorrow = (file) =>
     /\.json$/i.test(file.name) && root.dataset.state === "ready" ? borrow(file) : open(file);
-  for (const [name, take] of Object.entries({ "photo-input": openOrBorrow, "pose-input": borrow })) {
-    const input = part(root, name);
-    input.onchange = () => {
-      if (input.files[0]) take(input.files[0]);
-      input.value = ""; // so that the same file can be chosen again
-    };
-  }
-  /** @param {Event} event @param {DataTransfer | null} transfer */
-  function receive(event, transfer) {
-    if (!transfer?.files.length) return;
-    event.preventDefault();
-    openOrBorrow(transfer.files[0]);
-  }
-  document.addEventListener("dragover", (event) => event.preventDefault());
-  document.addEventListener("drop", (event) => receive(event, event.dataTransfer));
-  document.addEventListener("paste", (event) => receive(event, event.clipboardData));
+  onFileChosen(part(root, "photo-input"), openOrBorrow);
+  onFileChosen(part(root, "pose-input"), borrow);
+  acceptDrops(root, openOrBorrow);
 }
 
 /** @param {HTMLElement} button @param {Editor} editor */
@@ -150,7 +137,13 @@ function undoWithKeys(editor) {
   document.addEventListener("keydown", (event) => {
     const key = event.key?.toLowerCase();
     const typing = event.target instanceof HTMLInputElement && event.target.type === "text";
-    if (typing || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+    if (
+      typing ||
+      !editor.stage.element.offsetParent ||
+      !(event.ctrlKey || event.metaKey) ||
+      (key !== "z" && key !== "y")
+    )
+      return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) editor.redo();
     else editor.undo();

@@ -35,6 +35,9 @@ export function connectPanel(root, editor, config) {
   editor.addEventListener("change", () => {
     find(root, '[data-do="undo"]').disabled = !editor.past.length;
     find(root, '[data-do="redo"]').disabled = !editor.future.length;
+    const sign = part(root, "made-sign");
+    const named = editor.readings?.sign && !editor.correcting ? `ASL sign: ${editor.readings.sign}` : "";
+    if (sign.textContent !== named) sign.textContent = named;
     // The rest waits for the end of a gesture, which keeps layout out of a drag's frames.
     if (editor.held || editor.working) return;
     showReadings(root, /** @type {any} */ (editor.readings));

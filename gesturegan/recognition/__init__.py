@@ -1,0 +1,1 @@
+"""Reading gestures: tracking, signs, motions and prediction."""
