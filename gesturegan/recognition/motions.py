@@ -14,8 +14,9 @@ CLIP_SECONDS = 2.0
 LEAD_SECONDS = 0.35  # of a clip come before the movement is noticed
 STARTS_AT, ENDS_AT = 0.9, 0.45  # palm lengths a second, about the wrist
 REST_SECONDS = 0.3
-GUESS_EVERY = 0.12
-THRESHOLD = 0.8
+FIRST_GUESS, GUESS_EVERY = 0.2, 0.12
+THRESHOLD, EARLY_THRESHOLD = 0.8, 0.93
+IDLE = "neutral_palm"  # the shipped class for an open hand that does nothing much
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class MotionSpotter:
         if self.start is None:
             if speed < STARTS_AT:
                 return None
-            self.start, self.guessed_at = now - LEAD_SECONDS, now
+            self.start, self.guessed_at = now - LEAD_SECONDS, now + FIRST_GUESS
         if speed > ENDS_AT:
             self.moved_at = now
         ended = now - self.moved_at > REST_SECONDS or now - self.start > CLIP_SECONDS
@@ -56,7 +57,8 @@ class MotionSpotter:
             clip = resampled(history.at(self.start + np.linspace(0, CLIP_SECONDS, FRAMES)))
             seen = FRAMES if ended else round(FRAMES * (now - self.start) / CLIP_SECONDS)
             chance, best = motion_chances(self.network, clip[None], seen)[0, :-1].max(0)
-            self.guess = Motion(self.network.labels[best], ended) if chance > THRESHOLD else None
+            name, is_sure = self.network.labels[best], chance > (THRESHOLD if ended else EARLY_THRESHOLD)
+            self.guess = Motion(name, ended) if is_sure and name != IDLE else None
             self.guessed_at = now
         motion = self.guess
         if ended:

@@ -20,7 +20,7 @@ Mode = Literal["both", "letters", "digits"]
 THRESHOLD = 0.5
 HELD_THRESHOLD = 0.3  # for the sign already shown, so that it does not flicker
 SPEEDS = (0.5, 1.4)  # palm lengths a second, over which the threshold climbs to 1
-PICTURE_WEIGHT = 0.6
+PICTURE_WEIGHT = 0.9
 MARGIN = 1.35
 
 
@@ -35,12 +35,11 @@ class Sign:
 
 
 def close_up(photo: np.ndarray, pose: Pose, size: int = PICTURE_SIZE, margin: float = MARGIN) -> np.ndarray:
-    """A grey picture of the hand frame, narrowed to the joints. Away from them it fades to the hand's mean."""
-    frame = HandFrame.around(pose)
-    low, high = frame.joints[:, :2].min(0), frame.joints[:, :2].max(0)
+    """A grey picture around the joints, as the hand stands in the photo. Away from them it fades to the hand's mean."""
+    low, high = pose.points[:, :2].min(0), pose.points[:, :2].max(0)
     zoom = 2 / (margin * (high - low).max())
-    narrow = np.vstack([np.c_[zoom * np.eye(2), -zoom * (low + high) / 2], [0, 0, 1]])
-    frame = HandFrame(narrow @ frame.matrix, transform(frame.joints, narrow))
+    matrix = np.vstack([np.c_[zoom * np.eye(2), -zoom * (low + high) / 2], [0, 0, 1]])
+    frame = HandFrame(matrix, transform(pose.points, matrix))
     grey = resized(cv2.cvtColor(frame.crop(photo, 2 * size), cv2.COLOR_RGB2GRAY), size)
     joints = transform(frame.joints, frame_to_pixels(size))
     hand = cv2.blur(silhouette(joints, grey.shape, 0.17 * palm_length(joints)), (3, 3)) / 255

@@ -6,10 +6,10 @@ from torch import Tensor
 
 from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
-from gesturegan.hands.skeleton import KNUCKLES, WRIST, thumb_side
+from gesturegan.hands.skeleton import WRIST, thumb_side
 from gesturegan.networks.generator import Generator
 from gesturegan.networks.sizes import GUIDE_SIZE, doubled, halved
-from gesturegan.synthesis.filters import blur, dilate, distance_outside, erode
+from gesturegan.synthesis.filters import blur, dilate, distance_outside
 from gesturegan.synthesis.forearm import Bend
 from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, as_maps, pull, ramp
 from gesturegan.synthesis.layer import generator_inputs, to_absolute
@@ -34,51 +34,46 @@ class Edit:
         self.bend = Bend.between(source.pose, target)
         capsules = Capsules(self.frame.joints, source.layer.device)
         guide = Guide.between(source.capsules, capsules)
-        travelled = travel(source.pose, target)
-        doubt = around_curled_fingers(guide, capsules, travelled)
-        told = guide._replace(visible=guide.visible * (1 - 0.6 * doubt), alike=guide.alike * (1 - doubt))
-        colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in told))))
-        drawn = to_absolute(colour[0], source.tone)
+        colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in guide))))
 
+        travelled = travel(source.pose, target)
         moved = along_bones(capsules, travelled)
-        vacated, covered = (
-            disturbed(source.capsules, along_bones(source.capsules, travelled)),
-            disturbed(capsules, moved),
-        )
+        vacated = disturbed(source.capsules, along_bones(source.capsules, travelled))
+        covered = disturbed(capsules, moved)
         self.vacated, self.covered = doubled(vacated), doubled(covered)
 
         self.hole, alpha = source.hole, logit[0].sigmoid()
-        limit = ramp(guide.forearm, 1.0, 0.5) * capsules.vicinity()
+        # The arm stays as the photo has it, except where fingers that lay over it are erased.
+        erased = pull(1 - source.capsules.clear_of_fingers, guide.flow)
+        limit = ramp(guide.forearm, 1.0, 0.5).maximum(ramp(erased, 0.0, 0.4)) * capsules.vicinity()
         if (vacated * (source.capsules.below_wrist > -HEEL) + covered * (capsules.below_wrist > -HEEL)).any():
             kept, shows_through = heel(source, capsules, halved(alpha))
             self.hole, limit = self.hole * doubled(1 - kept), limit * (1 - shows_through)
         self.alpha = alpha * doubled(limit)
 
-        # The picture is `base + lent * photo[flow]`: the photo's own pixels stand in for the drawn
-        # ones wherever it shows the same skin from the same side.
         self.flow = doubled(guide.flow)
-        skin, matching = pull(source.skin, self.flow), erode(guide.visible, 1) * guide.alike
-        shown = halved(skin) * matching
-        difference = blur((pull(source.small, guide.flow) - halved(drawn)) * shown, 1.6) / (blur(shown, 1.6) + 0.02)
-        agrees = ramp((difference / source.tone).abs().amax(0, keepdim=True), 0.45, 0.2)
-        self.lent = skin * doubled(blur(matching * agrees, 0.8) * ramp(doubt, 0.75, 0.2))
-        # Skin that went far or lies by a curled finger has new light on it, so only its fine texture is lent.
-        relit = doubled(difference * ramp(moved, 0.1, 0.6).maximum(ramp(doubt, 0.05, 0.5)))
-        self.base = torch.addcmul(drawn, self.lent, relit.add_(drawn), value=-1)
+        self.base, self.lent = lending(
+            source, guide, self.flow, to_absolute(colour[0], source.tone), moved, halved(alpha)
+        )
 
 
-def around_curled_fingers(guide: Guide, capsules: Capsules, travelled: np.ndarray) -> Tensor:
-    """Where the photo's pixels are not to be trusted: on and beside a lone finger that now shows its other side.
+def lending(
+    source: SourceHand, guide: Guide, flow: Tensor, drawn: Tensor, moved: Tensor, alpha: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The picture is `base + lent * photo[flow]`. Returns those two maps.
 
-    Two real photos never line up exactly, so the generator has not seen a still palm right up against such a
-    finger. It would copy the palm, and leave a rim where the finger's shadow belongs.
+    The photo's own pixels stand in for the drawn ones wherever it shows the same skin from the same side.
     """
-    curled = ramp(guide.alike, 0.6, 0.0) * ramp(capsules.distance, 0.03, -0.01)
-    palm_is_still = float(np.interp(travelled[KNUCKLES].mean(), [0.01, 0.05], [1, 0]))
-    # It has seen many fists, and draws those better with all that it can get.
-    area = float(curled.mean()) * (2 / capsules.palm) ** 2
-    is_alone = float(np.interp(area, [0.19, 0.3], [1, 0]))
-    return blur(dilate(curled, 4), 2.0) * (palm_is_still * is_alone)
+    skin, matching = pull(source.skin, flow), guide.visible * guide.alike
+    shown = halved(skin) * matching
+    difference = blur((pull(source.small, guide.flow) - halved(drawn)) * shown, 1.6) / (blur(shown, 1.6) + 0.02)
+    agrees = ramp((difference / source.tone).abs().amax(0, keepdim=True), 0.45, 0.2)
+    # Around a finger that has curled or uncurled, the photo holds the old shadow and some of the old outline.
+    unlike = doubled(blur(halved((1 - matching) * alpha), 2.0))
+    lent = skin * doubled(blur(matching * agrees, 0.8) * ramp(unlike, 0.45, 0.12))
+    # There, and on skin that went far, the light is new, so only the fine texture is lent.
+    relit = doubled(difference * ramp(moved, 0.1, 0.6).maximum(ramp(unlike, 0.02, 0.15)))
+    return torch.addcmul(drawn, lent, relit.add_(drawn), value=-1), lent
 
 
 def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor, Tensor]:

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from gesturegan.hands.skeleton import BONES, JOINTS, KNUCKLES, WRIST, palm_direction, palm_length, thumb_side
 from gesturegan.networks.sizes import GUIDE_SIZE
+from gesturegan.synthesis.filters import erode
 
 ELBOW_WARD = JOINTS  # a 22nd joint, down the forearm
 STARTS, ENDS = np.array([(WRIST, ELBOW_WARD), *BONES]).T
@@ -174,7 +175,8 @@ class Guide(NamedTuple):
         flow = target.flow_to(source)
         # A spot that was covered belongs to another bone in the source, so the way back ends elsewhere.
         miss = (pull(source.flow_to(target), flow) - as_maps(target.grid[:2])) / (ROUND_TRIP_TOLERANCE * target.palm)
-        visible = ramp(miss.square().sum(0, keepdim=True).sqrt(), 1.6, 0.4)
+        # Its rim is left out too: there the flows of two bones mix, and bring a dotted line of the wrong skin.
+        visible = erode(ramp(miss.square().sum(0, keepdim=True).sqrt(), 1.6, 0.4), 1)
         turned = np.linalg.norm(target.attitudes() - source.attitudes(), axis=0, keepdims=True)
         alike = ramp(target.spread(turned), 1.1, 0.25)
         forearm, pose = target.forearm(), torch.cat([target.outlines(), target.surface()])

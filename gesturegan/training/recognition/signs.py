@@ -12,7 +12,7 @@ from gesturegan.networks.signs import PICTURE_SIZE, SignNet
 from gesturegan.training.recognition.sign_data import CROP_ROOM, Example, balanced, halfway_poses, labels_of, selected
 from gesturegan.training.recognition.supervised import adam, fast_precision, fit, viewed
 
-KEYPOINT_STEPS, PICTURE_STEPS = 1800, 1500
+KEYPOINT_STEPS, PICTURE_STEPS = 1800, 3000
 NON_SIGNS = 0.25  # of each batch
 TURNS = (0.42, 0.22)  # radians of tilt and of roll
 STROKE_TURNS = {"J": (0.5, 0.3), "Z": (0.5, 0.18)}  # these are drawn in the air, so the hand passes through more
