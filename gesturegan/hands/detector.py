@@ -1,6 +1,7 @@
 """Finding hands. This is the only module that knows of MediaPipe."""
 
 import os
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
@@ -37,6 +38,8 @@ class Landmarker:
                 from mediapipe.python.solutions.hands import Hands
 
                 self.graph = Hands(not self.is_video, max_num_hands=self.max_hands, min_detection_confidence=0.45)
+                # A graph that is not closed keeps its threads and 80 MB for good.
+                weakref.finalize(self, self.graph.close).atexit = False
             result = self.graph.process(view)
             self.has_seen_a_hand |= bool(result.multi_hand_landmarks)
         return result

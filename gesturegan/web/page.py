@@ -55,9 +55,9 @@ def mount(template: str, module: str, config: dict, *calls: Callable) -> None:
     )
 
 
-def build_page(model: GestureGAN, recognizer: Recognizer, shelf: Shelf) -> gr.Blocks:
+def build_page(model: GestureGAN, reading: ReadingService, shelf: Shelf) -> gr.Blocks:
     gr.set_static_paths([STATIC, EXAMPLES])
-    service, reading = Service(model, recognizer, shelf), ReadingService(recognizer)
+    service = Service(model, reading.recognizer, shelf)
     drags, photos, animations, frames = Lane(), Lane(), Lane(), Lane()
     config = {
         "device": device_name(model.device),
@@ -96,13 +96,14 @@ def build_page(model: GestureGAN, recognizer: Recognizer, shelf: Shelf) -> gr.Bl
     return page.queue(max_size=32)
 
 
-def housekeep(model: GestureGAN, shelf: Shelf) -> None:
+def housekeep(model: GestureGAN, reading: ReadingService, shelf: Shelf) -> None:
     """Load the detector before the first visitor needs it, then delete old photos even when nobody calls."""
     for example in photos_in(EXAMPLES)[:1]:
         model.open(example)
     while True:
         time.sleep(SWEEP_SECONDS)
         shelf.sweep()
+        reading.sweep()
 
 
 def launch(
@@ -112,8 +113,8 @@ def launch(
     shelf: Shelf | None = None,
     recognizer: Recognizer | None = None,
 ) -> gr.Blocks:
-    shelf = shelf or Shelf()
-    page = build_page(model, recognizer or Recognizer(), shelf)
+    shelf, reading = shelf or Shelf(), ReadingService(recognizer or Recognizer())
+    page = build_page(model, reading, shelf)
     try:
         page.launch(
             server_name=host,
@@ -131,5 +132,5 @@ def launch(
         raise InputError(
             "The port is in use, or the address is not this computer's. Choose another with --port or --host."
         ) from error
-    Thread(target=housekeep, args=(model, shelf), daemon=True).start()
+    Thread(target=housekeep, args=(model, reading, shelf), daemon=True).start()
     return page

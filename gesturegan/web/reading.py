@@ -3,6 +3,7 @@
 import io
 import secrets
 from dataclasses import dataclass, field
+from threading import Lock
 
 import numpy as np
 from cachetools import TTLCache
@@ -32,26 +33,33 @@ class Stream:
 
 
 class ReadingService:
-    """`watch` and `see` share one lane, so the streams need no lock."""
-
     def __init__(self, recognizer: Recognizer) -> None:
         self.recognizer = recognizer
         self.streams: TTLCache[str, Stream] = TTLCache(MAX_STREAMS, IDLE_SECONDS)
+        self.lock = Lock()
+
+    def sweep(self) -> None:
+        with self.lock:
+            self.streams.expire()
 
     def watch(self, message: Watch) -> dict:
         """Begin a stream of frames, in place of the visitor's last."""
-        self.streams.pop(message.token, None)
-        views = Views(small_photo(message.background) if message.background else None)
-        if len(self.streams) >= MAX_STREAMS:
-            raise InputError("Too many cameras and videos are being read just now. Try again in a moment.")
-        token = secrets.token_urlsafe()
-        self.streams[token] = Stream(self.recognizer.watch(message.mode), views)
+        token, stream = (
+            secrets.token_urlsafe(),
+            Stream(self.recognizer.watch(message.mode), views_over(message.background)),
+        )
+        with self.lock:
+            self.streams.pop(message.token, None)
+            if len(self.streams) >= MAX_STREAMS:
+                raise InputError("Too many cameras and videos are being read just now. Try again in a moment.")
+            self.streams[token] = stream
         return {"token": token}
 
     def see(self, message: Frame) -> dict:
-        if not (stream := self.streams.get(message.token)):
-            raise Gone
-        self.streams[message.token] = stream  # its time starts again
+        with self.lock:
+            if not (stream := self.streams.get(message.token)):
+                raise Gone
+            self.streams[message.token] = stream  # its time starts again
         frame = read_photo(io.BytesIO(message.jpeg), max_pixels=MAX_LIVE_SIDE**2)
         stream.watcher.signs = SignReader(self.recognizer.signs, message.mode)
         reading = stream.watcher.see(frame, message.seconds)
@@ -59,9 +67,13 @@ class ReadingService:
         return reply(reading, stream.views.draw(message.view, frame, reading)) | {"motion": stream.transcript.motion}
 
     def still(self, message: Still) -> dict:
-        views, photo = Views(small_photo(message.background) if message.background else None), small_photo(message.path)
+        photo, views = small_photo(message.path), views_over(message.background)
         reading = self.recognizer.read(photo, message.mode)
         return reply(reading, views.draw(message.view, photo, reading))
+
+
+def views_over(background: str) -> Views:
+    return Views(small_photo(background) if background else None)
 
 
 def small_photo(upload: str) -> np.ndarray:

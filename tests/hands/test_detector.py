@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gesturegan.hands.detector import find_hands, separation
+from gesturegan.hands.detector import HandFollower, find_hands, separation
 from gesturegan.hands.wrist import placed
 from gesturegan.photos import read_photo
 from tests.support import EXAMPLES
@@ -27,3 +27,13 @@ def test_a_dim_hand_is_found(drawn):
 
 def test_a_wall_has_no_hand():
     assert find_hands(read_photo(EXAMPLES / "open.jpg")[:100]) == []
+
+
+def test_a_follower_that_is_dropped_closes_its_graph(scene):
+    follower = HandFollower()
+    found = follower.find(scene.photo)
+    assert separation(scene.hand(), found) < 0.1
+    graph = follower.landmarker.graph
+    del follower
+    with pytest.raises(ValueError, match="already None"):
+        graph.close()

@@ -1,4 +1,6 @@
+import os
 import signal
+import socket
 import subprocess
 import sys
 from dataclasses import replace
@@ -97,15 +99,14 @@ def test_a_pack_trains_with_no_network_and_few_libraries(pack, tmp_path):
 
 
 def test_two_processes_train_one_model(pack, tmp_path):
-    launcher = [
-        sys.executable,
-        "-m",
-        "torch.distributed.run",
-        "--standalone",
-        "--local-addr=127.0.0.1",
-        "--nproc-per-node=2",
-    ]
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    # Its --cpu option would need MPI. With no GPU to be found, --multi_gpu starts CPU processes.
+    options = f"--multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
+    launcher = [sys.executable, "-m", "accelerate.commands.launch", *options.split()]
     arguments = [*from_shipped(pack, tmp_path, steps=9), "--only", "generator"]
-    subprocess.run([*launcher, "train.py", *arguments], cwd=ROOT, check=True)
+    subprocess.run(
+        [*launcher, "train.py", *arguments], cwd=ROOT, check=True, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    )
     record = train(Settings(pack, tmp_path, steps=9, init=str(SHIPPED), only=("generator",)))["generator"]
     assert (record.steps, record.samples) == (9, 18)

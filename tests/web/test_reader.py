@@ -1,9 +1,16 @@
+import base64
+
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from gesturegan import InputError
 from gesturegan.hands.presets import preset
+from gesturegan.photos import encode_photo
+from gesturegan.web.messages import Frame, Watch
+from gesturegan.web.reading import MAX_STREAMS, ReadingService
+from gesturegan.web.shelf import Gone
 from tests.support import EXAMPLES, write_video
 
 
@@ -59,3 +66,21 @@ def test_the_editor_names_the_sign_that_the_hand_makes(editor):
     made.to_have_text("ASL sign: 5")
     editor.press("peace")
     made.to_have_text("ASL sign: V / 2", timeout=30_000)
+
+
+def test_streams_need_their_token_and_are_limited_in_number_and_size(recognizer):
+    service = ReadingService(recognizer)
+    tokens = [service.watch(Watch(mode="both"))["token"] for _ in range(MAX_STREAMS)]
+    with pytest.raises(InputError, match="Too many"):
+        service.watch(Watch(mode="both"))
+    replacement = service.watch(Watch(mode="both", token=tokens[0]))["token"]
+
+    def see(token, side):
+        jpeg = base64.b64encode(encode_photo(Image.new("RGB", (side, side)), ".jpg"))
+        return service.see(Frame(token=token, jpeg=jpeg, seconds=0, mode="both", view="contour"))
+
+    assert see(replacement, 64)["sign"] == "no hand"
+    with pytest.raises(Gone):
+        see(tokens[0], 64)
+    with pytest.raises(InputError, match="megapixels"):
+        see(replacement, 2000)
