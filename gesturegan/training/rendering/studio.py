@@ -103,14 +103,17 @@ class Studio:
         colour = skins[0].colour(on_palm) * palm_share + skins[1].colour(on_back) * (1 - palm_share)
         lit = unshadowed(vertices, self.mesh.faces, points, light)
         colour *= 1.1 * illumination(covered, points, unit(normals), lit, light, ambient)
-        picture: np.ndarray = np.zeros((DRAWN_SIZE, DRAWN_SIZE, 4), np.float32)
-        picture[covered] = np.c_[colour, np.ones(len(colour))]
-        picture = cv2.resize(picture, (HAND_SIZE, HAND_SIZE), interpolation=cv2.INTER_AREA)
-        # As in a photo's cut-out, the colour runs on past the outline.
-        picture[..., :3] += 0.01 * cv2.blur(picture[..., :3], (9, 9))
-        picture[..., :3] /= picture[..., 3:] + 0.01 * cv2.blur(picture[..., 3], (9, 9))[..., None] + 1e-9
-        picture[..., 3] = cv2.GaussianBlur(picture[..., 3], (0, 0), 0.7)
-        return (picture.clip(0, 1) * 255).round().astype(np.uint8)
+        return as_cutout(covered, colour)
+
+
+def as_cutout(covered: np.ndarray, colour: np.ndarray) -> np.ndarray:
+    """RGBA bytes at the frame's size. As in a photo's cut-out, the colour runs on past the outline."""
+    large = np.zeros((*covered.shape, 4), np.float32)
+    large[covered] = np.c_[colour, np.ones(len(colour))]
+    picture = np.asarray(cv2.resize(large, (HAND_SIZE, HAND_SIZE), interpolation=cv2.INTER_AREA), np.float32)
+    spread = picture + 0.01 * cv2.blur(picture, (9, 9))
+    cutout = np.dstack([spread[..., :3] / (spread[..., 3:] + 1e-9), cv2.GaussianBlur(picture[..., 3], (0, 0), 0.7)])
+    return (cutout.clip(0, 1) * 255).round().astype(np.uint8)
 
 
 def is_spread(hand: Articulation) -> bool:
