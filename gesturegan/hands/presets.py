@@ -42,7 +42,8 @@ PRESETS = (*EVERYDAY, *string.ascii_uppercase, *string.digits)
 HEADINGS = {"thumbs-up": 55, "call-me": 25, "finger-gun": 55, "G": 75, "H": 75, "J": 40, "P": 80, "Q": 110, "Z": 20}
 SIDE_ON = 0.42  # a shape whose `thumb_side` is under this is only readable from its own angle
 EDGE_ON = 0.25  # and on a hand whose own is under this, no shape is
-PALM_SIDE_ONLY = set("AEMNST")  # seen from the back, these are one fist
+PALM_SIDE_ONLY = set("AES")  # seen from the back, these are one fist
+OWN_VIEW_ONLY = set("MNTX")  # a tilt hides what tells these apart
 MAX_LETTERS = 24
 
 
@@ -72,6 +73,8 @@ def preset(name: str, hand: Pose) -> Pose:
     known = preset_named(name)
     if not known:
         raise InputError(f"There is no preset of that name. Choose A to Z, 0 to 9, or one of {', '.join(EVERYDAY)}.")
+    if known in OWN_VIEW_ONLY:
+        return as_modelled(shape(known).pose(), hand)
     pose = fit(shape(known).pose(), turned_round(hand) if known in PALM_SIDE_ONLY and not hand.shows_palm else hand)
     if known not in HEADINGS:
         return pose
@@ -109,6 +112,11 @@ def fit(model: Pose, hand: Pose) -> Pose:
     if abs(thumb_side(model.points)) > SIDE_ON and abs(thumb_side(hand.points)) > EDGE_ON:
         return replace(own, angles=wanted.angles, lengths=wanted.lengths / build(wanted) * build(own)).pose()
     # The detector's palm is a different shape from the side, so the model's whole skeleton is used.
+    return as_modelled(model, hand)
+
+
+def as_modelled(model: Pose, hand: Pose) -> Pose:
+    """The skeleton and view of `model`, with the size, side, place and direction of `hand`."""
     offsets = placed(model, turn=float(np.angle(-1j / palm_direction(model.points)))).points - model.points[WRIST]
     if model.side != hand.side:
         offsets[:, 0] *= -1
