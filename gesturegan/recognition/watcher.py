@@ -7,6 +7,7 @@ import numpy as np
 
 from gesturegan.hands.detector import HandFollower
 from gesturegan.hands.pose import Pose
+from gesturegan.hands.skeleton import WRIST
 from gesturegan.networks.forecast import ForecastNet
 from gesturegan.networks.motions import MotionNet
 from gesturegan.recognition.forecast import coming_pose
@@ -20,6 +21,7 @@ from gesturegan.recognition.tracking import Track, Tracker
 INDEX_TIP = 8
 SMOOTHING_SECONDS = 0.08
 PAUSE_SECONDS = 0.6  # after a swipe, so that the hand's way back is not one too
+SWIPE_AT_WRIST = 0.6  # palm lengths
 LOST_SECONDS = 1.0  # for which colour alone is trusted
 
 
@@ -92,6 +94,10 @@ class Watcher:
         path = np.array([point for point in self.path if not 0 <= self.path_named_at + PAUSE_SECONDS - point[0] < 3])
         if not len(path) or not (name := recent_path(path[:, 0], path[:, 1:] / self.history.poses[-1].palm_length)):
             return None
+        if name.startswith("swipe") and self.history.times[-1] == seconds:  # a turn swings the fingertip too
+            before, now = self.history.at(seconds - np.array([SECONDS[0], 0]))[:, WRIST, :2]
+            if np.linalg.norm(now - before) < SWIPE_AT_WRIST * self.history.poses[-1].palm_length:
+                return None
         self.path_named_at = seconds
         self.spotter.forget()
         return Motion(name, ended=True)

@@ -43,6 +43,14 @@ def test_a_swipe_is_named_once_and_types_nothing(recognizer, closing):
     assert not any(reading.typed for reading in readings)
 
 
+def test_a_turn_of_the_wrist_is_no_swipe(recognizer, closing):
+    (frame,) = sliding(closing[0], [200])
+    turns = (cv2.getRotationMatrix2D((305, 225), degrees, 1) for degrees in np.linspace(40, -40, 12))
+    readings = watched(recognizer, [cv2.warpAffine(frame, turn, (640, 320)) for turn in turns])
+    assert np.ptp(readings[-1].path[:, 0]) > 1.9 * readings[-1].pose.palm_length
+    assert "swipe_right" not in ended(readings)
+
+
 def test_the_frames_to_come_do_not_show_in_a_beginning():
     clips = torch.randn(2, FRAMES, 21, 3)
     clips[1, :8] = clips[0, :8]
