@@ -11,7 +11,7 @@ from torch import Tensor
 from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
 from gesturegan.networks.shapes import SILHOUETTE_SIZE, ShapeNet
-from gesturegan.synthesis.guide import Capsules
+from gesturegan.synthesis.guide import Capsules, pixel_grid
 
 CELLS, CELL_SIZE = 15, 56
 
@@ -22,8 +22,7 @@ def silhouette(pose: Pose) -> Tensor:
 
 
 def places(size: int) -> Tensor:
-    centres = (torch.arange(size) + 0.5) * 2 / size - 1
-    return torch.cartesian_prod(centres, centres).flip(1)
+    return pixel_grid(torch.device("cpu"), size)[:2].T
 
 
 @torch.no_grad()

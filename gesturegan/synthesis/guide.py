@@ -37,9 +37,9 @@ def ramp(value: Tensor, zero_at: float, one_at: float) -> Tensor:
 
 
 @cache
-def pixel_grid(device: torch.device) -> Tensor:
-    """(3, pixels): x, y and 1 for the centre of each of the guide's pixels."""
-    centres = (torch.arange(GUIDE_SIZE, device=device) + 0.5) * 2 / GUIDE_SIZE - 1
+def pixel_grid(device: torch.device, size: int = GUIDE_SIZE) -> Tensor:
+    """(3, pixels): x, y and 1 for the centre of each pixel of a picture of the frame."""
+    centres = (torch.arange(size, device=device) + 0.5) * 2 / size - 1
     y, x = torch.meshgrid(centres, centres, indexing="ij")
     return torch.stack([x, y, torch.ones_like(x)]).flatten(1)
 

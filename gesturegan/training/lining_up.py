@@ -7,9 +7,8 @@ all may be copied, even the skin on which a curled finger's shadow belongs.
 import cv2
 import numpy as np
 
-from gesturegan.hands.skeleton import FINGERS
+from gesturegan.hands.articulation import CHAINS
 
-CHAINS = np.array(list(FINGERS.values()))
 NEAR = 0.13  # frame units: a finger that moved less than this can be pushed into line unnoticed
 SOFTNESS = 0.09
 CELLS = 32

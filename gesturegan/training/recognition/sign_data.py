@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -101,6 +101,6 @@ def halfway_poses(examples: Sequence[Example], tries: int, rng: np.random.Genera
         one, other = hands[first], hands[second]
         distance = np.linalg.norm(outlines[first] - outlines[second], axis=1).mean()
         if examples[first].label != examples[second].label and distance > UNLIKE:
-            same_palm = Articulation(one.wrist, one.axes, one.size, one.bases, other.angles, other.lengths, one.side)
+            same_palm = replace(one, angles=other.angles, lengths=other.lengths)
             poses.append(one.towards(same_palm, 0.5 + rng.uniform(-spread, spread)).pose())
     return poses
