@@ -24,5 +24,8 @@ class Layered:
     def draw(self, photo: Pyramid, view: View, moves: Moves) -> np.ndarray:
         return compose(photo, view, [Edit(self.networks.generator, *move) for move in moves])
 
-    def alpha(self, photo: Pyramid, view: View, moves: Moves) -> np.ndarray:
-        return coverage(photo, view, [Edit(self.networks.generator, *move) for move in moves])
+    def cut_out(self, photo: Pyramid, view: View, moves: Moves) -> np.ndarray:
+        edits = [Edit(self.networks.generator, *move) for move in moves]
+        alpha = coverage(photo, view, edits)[..., None]
+        # Black under the transparent pixels, so that the background is not shared by accident.
+        return np.dstack([compose(photo, view, edits) * (alpha > 0), alpha])

@@ -60,5 +60,5 @@ class Repainter:
             cv2.copyTo(enlarged, inside, canvas)
         return canvas
 
-    def alpha(self, photo: Pyramid, view: View, moves: Sequence[tuple[Framed, Pose]]) -> np.ndarray:
+    def cut_out(self, photo: Pyramid, view: View, moves: Sequence[tuple[Framed, Pose]]) -> np.ndarray:
         raise InputError("A model of the paper's kind has no matte, so it cannot give the hand alone.")

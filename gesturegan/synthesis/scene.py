@@ -25,7 +25,7 @@ class Renderer(Protocol):
 
     def prepare(self, photo: np.ndarray, pose: Pose) -> Any: ...
     def draw(self, photo: Pyramid, view: View, moves: Sequence[tuple[Any, Pose]]) -> np.ndarray: ...
-    def alpha(self, photo: Pyramid, view: View, moves: Sequence[tuple[Any, Pose]]) -> np.ndarray: ...
+    def cut_out(self, photo: Pyramid, view: View, moves: Sequence[tuple[Any, Pose]]) -> np.ndarray: ...
 
 
 class Scene:
@@ -84,23 +84,18 @@ class Scene:
         `region` (left, top, right, bottom) renders only that part. `max_side` scales the result down to fit.
         """
         view = View.of(self.size, region, max_side)
-        poses = self._poses(target)
-        # Hands come largest first, and the largest is most likely in front.
-        moved = [hand for hand in sorted(poses, reverse=True) if travel(self.hands[hand], poses[hand]).max() > 1e-4]
-        moves = [(self._sources[hand], poses[hand]) for hand in moved]
+        moves = [(source, pose) for source, pose in self._moves(target) if travel(source.pose, pose).max() > 1e-4]
         return Image.fromarray(self._renderer.draw(self._pyramid, view, moves))
 
     @torch.inference_mode()
     def cut_out(self, target: Targets) -> Image.Image:
         """The re-posed hands alone: RGBA of the photo's size, fading out at the wrist."""
-        moves = [(self._sources[hand], pose) for hand, pose in self._poses(target).items()]
-        alpha = Image.fromarray(self._renderer.alpha(self._pyramid, View.of(self.size, None, None), moves))
-        # Black under the transparent pixels, so that the background is not shared by accident.
-        picture = Image.new("RGB", self.size)
-        picture.paste(self.render(target), mask=alpha.point(lambda value: 255 * (value > 0)))
-        picture.putalpha(alpha)
-        return picture
+        return Image.fromarray(
+            self._renderer.cut_out(self._pyramid, View.of(self.size, None, None), self._moves(target))
+        )
 
-    def _poses(self, target: Targets) -> dict[int, Pose]:
+    def _moves(self, target: Targets) -> list[tuple[Any, Pose]]:
+        """From back to front: hands come largest first, and the largest is most likely in front."""
         targets = target if isinstance(target, Mapping) else {0: target}
-        return {hand: self.with_depth(pose, hand) for hand, pose in targets.items()}
+        poses = {hand: self.with_depth(pose, hand) for hand, pose in targets.items()}
+        return [(self._sources[hand], poses[hand]) for hand in sorted(poses, reverse=True)]
