@@ -71,7 +71,7 @@ def read_video(
             reading = watcher.see(frame, seconds)
             transcript.add(seconds, reading)
             if out:
-                picture = captioned(views.draw(view, frame, reading), transcript.caption)
+                picture = captioned(views.draw(view, frame, reading), transcript.caption(reading, watcher.text))
                 while written <= round(seconds * FRAMES_PER_SECOND):  # a slower video's frames are repeated
                     written += 1
                     yield picture

@@ -10,7 +10,7 @@ class Transcript:
     def __init__(self) -> None:
         self.signs: list[dict] = []
         self.motions: list[dict] = []
-        self.text = self.motion = self.caption = ""
+        self.motion = ""
         self.motion_at = 0.0
 
     def add(self, seconds: float, reading: Reading) -> None:
@@ -23,6 +23,8 @@ class Transcript:
                 self.motions.append(when | {"motion": motion.name})
         elif self.motion.endswith("?") or abs(seconds - self.motion_at) > MOTION_SECONDS:
             self.motion = ""
-        self.text = (self.text + reading.typed)[-CAPTION_LETTERS:]
+
+    def caption(self, reading: Reading, text: str) -> str:
+        sign = reading.sign
         shown = f"{sign} {sign.confidence:.0%}" if sign.name else str(sign)
-        self.caption = f"{shown}    {self.motion}\n{self.text}"
+        return f"{shown}    {self.motion}\n{text[-CAPTION_LETTERS:]}"
