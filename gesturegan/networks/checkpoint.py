@@ -27,7 +27,7 @@ SHIPPED = bundled("checkpoints")
 @dataclass(frozen=True)
 class Widths:
     lifter: int = 256
-    matte: tuple[int, ...] = (16, 24, 32, 48, 64)
+    matte: tuple[int, ...] = (16, 32, 64, 96, 128)
     plate: tuple[int, ...] = (16, 32, 48, 64, 96)
     generator: tuple[int, ...] = (16, 48, 96, 144, 192)
 

@@ -12,10 +12,11 @@ from gesturegan.networks.sizes import GUIDE_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate, distance_outside
 from gesturegan.synthesis.forearm import Bend
 from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, as_maps, pull, ramp
-from gesturegan.synthesis.layer import generator_inputs, to_absolute
+from gesturegan.synthesis.layer import SKIN_REACH, generator_inputs, to_absolute
 from gesturegan.synthesis.source import SourceHand
 
 STILL = 0.025  # palm lengths: what moved less than this fades back into the photo's own pixels
+DRAWN_REACH = 0.36  # palm lengths from the skeleton
 HEEL, HEEL_SLOPE = 0.62, 0.36  # how far up the palm, in palm lengths, and how steeply the arm tapers into the new hand
 
 
@@ -38,14 +39,14 @@ class Edit:
 
         travelled = travel(source.pose, target)
         moved = along_bones(capsules, travelled)
-        vacated = disturbed(source.capsules, along_bones(source.capsules, travelled))
-        covered = disturbed(capsules, moved)
+        vacated = disturbed(source.capsules, along_bones(source.capsules, travelled), source.extent)
+        covered = disturbed(capsules, moved, capsules.distance < 0.25)
         self.vacated, self.covered = doubled(vacated), doubled(covered)
 
         self.hole, alpha = source.hole, logit[0].sigmoid()
         # The arm stays as the photo has it, except where fingers that lay over it are erased.
         erased = pull(1 - source.capsules.clear_of_fingers, guide.flow)
-        limit = ramp(guide.forearm, 1.0, 0.5).maximum(ramp(erased, 0.0, 0.4)) * capsules.vicinity()
+        limit = ramp(guide.forearm, 1.0, 0.5).maximum(ramp(erased, 0.0, 0.4)) * capsules.within(DRAWN_REACH)
         if (vacated * (source.capsules.below_wrist > -HEEL) + covered * (capsules.below_wrist > -HEEL)).any():
             kept, shows_through = heel(source, capsules, halved(alpha))
             self.hole, limit = self.hole * doubled(1 - kept), limit * (1 - shows_through)
@@ -99,8 +100,7 @@ def along_bones(capsules: Capsules, travelled: np.ndarray) -> Tensor:
     return capsules.spread(travelled[None, STARTS], travelled[None, ENDS] - travelled[None, STARTS])
 
 
-def disturbed(capsules: Capsules, moved: Tensor) -> Tensor:
-    """1 on and around what moved, and exactly 0 far from the hand."""
-    distance = capsules.distance
-    near = ramp(moved, 0.002, STILL) * (distance < 0.25)
-    return ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * ramp(distance, 0.42, 0.34)
+def disturbed(capsules: Capsules, moved: Tensor, extent: Tensor) -> Tensor:
+    """1 on and around what moved of the hand's `extent`, and exactly 0 far from it."""
+    near = ramp(moved, 0.002, STILL) * extent
+    return ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * capsules.within(SKIN_REACH + 0.04)

@@ -107,19 +107,22 @@ class Capsules:
         """(1, H, W): palm lengths outside the hand, forearm included. Negative inside."""
         return as_maps(self.outside.amin(0))
 
-    def vicinity(self) -> Tensor:
-        """(1, H, W): 1 where this hand's skin can be, fading to 0 beyond."""
-        return ramp(self.distance, 0.36, 0.28)
+    def within(self, reach: float) -> Tensor:
+        """(1, H, W): 1 on and near the hand, fading to 0 at `reach` palm lengths from it."""
+        return ramp(self.distance, reach, reach - 0.08)
 
     def forearm(self) -> Tensor:
         """(1, H, W): 1 on what stays with the arm, fading to 0 at the heel of the hand."""
         return ramp(self.below_wrist, -0.08, 0.12) * self.clear_of_fingers
 
+    def from_fingers(self) -> Tensor:
+        """(5, H, W): palm lengths outside each finger, from the thumb."""
+        return as_maps(self.outside[PALM_CAPSULES:].unflatten(0, (5, 3)).amin(1))
+
     def outlines(self) -> Tensor:
         """(6, H, W): how far inside the palm and each finger a pixel is, hidden parts included."""
-        fingers = self.outside[PALM_CAPSULES:].unflatten(0, (5, 3)).amin(1)
-        parts = torch.cat([self.outside[:PALM_CAPSULES].amin(0, keepdim=True), fingers])
-        return as_maps(parts.mul_(-8).add_(1).clamp_(min=0))
+        parts = torch.cat([as_maps(self.outside[:PALM_CAPSULES].amin(0)), self.from_fingers()])
+        return parts.mul_(-8).add_(1).clamp_(min=0)
 
     def attitudes(self) -> np.ndarray:
         """(2, bones): whether each bone shows its palm side or its back, and how it leans away."""

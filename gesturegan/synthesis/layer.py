@@ -15,6 +15,7 @@ from gesturegan.networks.sizes import doubled, halved
 from gesturegan.synthesis.guide import Capsules, Guide, pull, ramp
 
 BLACK_LEVEL = 0.03  # keeps the ratio of two near-black colours from being noise
+SKIN_REACH = 0.5  # palm lengths from the skeleton, which may have missed a finger
 
 
 def to_tensor(pixels: np.ndarray) -> Tensor:
@@ -31,7 +32,7 @@ def find_matte(network: Matte, crop: Tensor, capsules: Capsules) -> Tensor:
     """The alpha (1, 256, 256) of the hand in `crop`. Skin far from the skeleton is someone else's."""
     small = halved(crop)
     logit = network(small[None], capsules.outlines()[None])[0]
-    return ramp(doubled(logit).sigmoid(), 0.1, 0.9) * doubled(capsules.vicinity())
+    return ramp(doubled(logit).sigmoid(), 0.1, 0.9) * doubled(capsules.within(SKIN_REACH))
 
 
 def cut_out(crop: Tensor, alpha: Tensor) -> Tensor:

@@ -22,7 +22,7 @@ from gesturegan.synthesis.layer import (
 from gesturegan.synthesis.texture import skin_grain, textured_plate
 from gesturegan.synthesis.view import Pyramid
 
-FRINGE = 3  # frame pixels around the matte that still hold some of the hand's colour
+FRINGE = 2.5  # frame pixels around the matte that still hold some of the hand's colour
 MAX_PLATE_SIZE = 1536
 
 
@@ -51,6 +51,7 @@ class SourceHand:
         self.hole = ramp(blur(hole, 1.2), 0.1, 0.9) * doubled(ramp(self.capsules.forearm(), 0.5, 0.0))
         # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
         unknown = halved(hole) > 0
+        self.extent = unknown | (self.capsules.distance < 0.25)
         smooth = to_pixels(networks.plate(self.small[None], unknown[None].float())[0])
         size = int(np.clip(round(self.frame.span / GUIDE_SIZE) * GUIDE_SIZE, HAND_SIZE, MAX_PLATE_SIZE))
         usable = ~unknown[0].cpu().numpy() & self.within(photo)

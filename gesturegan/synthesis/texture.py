@@ -8,7 +8,7 @@ import numpy as np
 
 from gesturegan.networks.sizes import GUIDE_SIZE
 
-COARSEST = 2.5  # guide pixels: the plate network answers for anything larger
+COARSEST = 1.5  # guide pixels: the plate network answers for anything larger
 WINDOW = 17
 REACH = 60
 SHIFTS = np.array(

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from gesturegan.networks.sizes import GUIDE_SIZE
 from gesturegan.training import augment
 from gesturegan.training.data import TrainingData, decode
-from gesturegan.training.matte_task import good_seeds, small_crop
+from gesturegan.training.seed_mattes import good_seeds, small_crop
 from gesturegan.training.task import Samples, Task, choose
 
 
@@ -24,18 +24,18 @@ class Holes(Samples):
         index = choose(rng, self.weights)
         if self.data.misfits[index] > 0 and rng.random() < 0.35:
             # A real room, turned and shifted so that the hole falls beside the hand that is in it.
-            matrix = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1.5), [0, 0, 1]])
-            matrix[0, 2] = rng.choice([-0.6, 0.6])
+            matrix = augment.aside(rng, zoom=1.5)
             photo = augment.to_float(augment.warp(small_crop(self.data, index), matrix))
             unknown = augment.warp(self.hole(rng, index), matrix) > 0
         else:
             photo, unknown = augment.background(rng, self.data.backgrounds, GUIDE_SIZE), np.zeros_like(hole)
+        photo = augment.furnished(rng, photo) if rng.random() < 0.35 else photo
         photo = photo[..., rng.permutation(3)] if rng.random() < 0.3 else photo
         masks = (torch.from_numpy(mask[None]).float() for mask in (hole | unknown, hole & ~unknown))
         return torch.from_numpy(photo).permute(2, 0, 1), *masks
 
     def hole(self, rng: np.random.Generator, index: int) -> np.ndarray:
-        size = int(rng.choice([3, 5, 7]))
+        size = int(rng.choice([3, 3, 5, 7]))
         solid = (decode(self.data.mattes[index]) > 100).astype(np.uint8)
         return cv2.dilate(solid, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size)))
 

@@ -16,9 +16,10 @@ from gesturegan.training.generator_task import GeneratorTask
 from gesturegan.training.learner import Learner
 from gesturegan.training.lifter_task import LifterTask, Skeletons
 from gesturegan.training.loop import Loop, Record, Schedule
-from gesturegan.training.matte_task import MatteTask, PastedHands
+from gesturegan.training.matte_task import MatteTask
 from gesturegan.training.pairs import Pairs, write_cutouts
 from gesturegan.training.paper_task import PaperTask
+from gesturegan.training.pasted_hands import PastedHands
 from gesturegan.training.plate_task import Holes, PlateTask
 from gesturegan.training.settings import Settings
 from gesturegan.training.task import Task

@@ -5,7 +5,9 @@ import numpy as np
 
 from gesturegan.networks.sizes import GUIDE_SIZE
 from gesturegan.synthesis.guide import Capsules
+from gesturegan.training.data import TrainingData, decode
 
+GOOD_SEED = 0.04  # the largest misfit of a seed matte that is taken for the truth
 SMALLEST_GAP = 220  # pixels; a smaller black patch inside a hand is a shadow, as in a fist
 
 
@@ -37,7 +39,20 @@ def grab_cut(crop: np.ndarray, capsules: Capsules) -> np.ndarray:
 
 
 def misfit(matte: np.ndarray, capsules: Capsules) -> float:
-    """The share of a matte (0–1) that the skeleton does not explain: holes in fingers, lumps beside them."""
-    distance, hand = capsules.distance[0].cpu().numpy(), capsules.below_wrist[0].cpu().numpy() < -0.15
+    """How much of a matte (0–1) the skeleton does not explain: holes in fingers, lumps beside them, webs between."""
+    distance, below_wrist = capsules.distance[0].cpu().numpy(), capsules.below_wrist[0].cpu().numpy()
+    hand = below_wrist < -0.15
     holes, lumps = (1 - matte)[hand & (distance < -0.04)], matte[hand & (distance > 0.12)]
-    return float((2 * holes.sum() + lumps.sum()) / max(matte[hand].sum(), 1))
+    second_nearest_finger = capsules.from_fingers()[1:].kthvalue(2, dim=0).values.cpu().numpy()
+    webs = matte[(below_wrist < -1.05) & (distance > 0.035) & (second_nearest_finger < 0.22)]
+    return float((2 * holes.sum() + lumps.sum() + 4 * webs.sum()) / max(matte[hand].sum(), 1))
+
+
+def small_crop(data: TrainingData, index: int) -> np.ndarray:
+    """A crop at the size of its seed matte."""
+    return cv2.resize(decode(data.crops[index]), (GUIDE_SIZE,) * 2, interpolation=cv2.INTER_AREA)
+
+
+def good_seeds(data: TrainingData) -> np.ndarray:
+    """Sampling weights that leave out the poor seed mattes, though never more than half of them."""
+    return data.weights * (data.misfits <= max(GOOD_SEED, np.median(data.misfits)))

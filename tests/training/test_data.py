@@ -1,13 +1,18 @@
 import json
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
 
 from gesturegan import InputError
+from gesturegan.hands.frame import HandFrame
+from gesturegan.hands.presets import preset
+from gesturegan.synthesis.guide import Capsules
 from gesturegan.training import prepare, sources
 from gesturegan.training.cache import load_data
 from gesturegan.training.data import TrainingData
+from gesturegan.training.seed_mattes import GOOD_SEED, misfit
 from gesturegan.training.settings import Settings
 from gesturegan.videos import write_animation
 
@@ -63,3 +68,10 @@ def test_a_pack_drops_photos_to_keep_under_its_limit(shoot, vgg, tmp_path):
     assert (tmp_path / "pack").stat().st_size < limit
     assert 0 < len(packed.crops) == len(packed.joints) < len(data.crops)
     assert all(np.array_equal(packed.vgg[name], vgg[name]) for name in vgg)
+
+
+def test_a_seed_matte_with_background_between_the_fingers_is_not_trusted(scene):
+    capsules = Capsules(HandFrame.around(preset("4", scene.hand())).joints)
+    exact = (capsules.distance[0] < 0).float().numpy()
+    webbed = cv2.morphologyEx(exact, cv2.MORPH_CLOSE, np.ones((1, 9)))
+    assert misfit(exact, capsules) < GOOD_SEED < misfit(webbed, capsules)
