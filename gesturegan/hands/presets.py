@@ -17,7 +17,7 @@ from gesturegan.hands.wrist import placed, within_reach
 # Each finger, thumb first, is taken from the ASL sign named in its place. The palm is the first sign's.
 EVERYDAY = {
     "open": "55555",
-    "fist": "SSSSS",
+    "fist": "1AAAA",
     "point": "11111",
     "peace": "VVVVV",
     "thumbs-up": "LAAAA",
