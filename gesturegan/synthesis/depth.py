@@ -3,17 +3,23 @@
 import numpy as np
 import torch
 
-from gesturegan.hands.frame import HandFrame
+from gesturegan.hands.frame import PALM, HandFrame
 from gesturegan.hands.pose import Pose, Side
-from gesturegan.hands.skeleton import WRIST, palm_length
+from gesturegan.hands.skeleton import FINGERS, WRIST, palm_length
 from gesturegan.networks.lifter import Lifter
 
 FULL_MOVE = 0.08  # palm lengths after which a joint's depth is wholly the lifter's
+RESHAPED = 0.2, 0.7  # palm lengths
+BASES = np.r_[WRIST, np.repeat([base for base, *_ in FINGERS.values()], 4)]
+
+
+def flat_frame(points: np.ndarray, side: Side | None) -> HandFrame:
+    return HandFrame.around(Pose(points[:, :2], side))
 
 
 @torch.inference_mode()
 def guess_depth(lifter: Lifter, points: np.ndarray, side: Side | None) -> np.ndarray:
-    frame = HandFrame.around(Pose(points[:, :2], side))
+    frame = flat_frame(points, side)
     return lifter(torch.tensor(frame.joints[None], dtype=torch.float32))[0].numpy() * frame.span / 2
 
 
@@ -31,6 +37,11 @@ def following(lifter: Lifter, target: Pose, source: Pose) -> Pose:
     known = source.points[:, 2] - source.points[WRIST, 2]
     # Carrying over the lifter's error on the source means that a small drag changes the depth a little.
     error = known - guess_depth(lifter, source.points, source.side)
+    # A finger in a new shape keeps only the error of its base, or one that was misread would curl through the palm.
+    reshaped = np.linalg.norm(
+        flat_frame(target.points, side).joints - flat_frame(source.points, source.side).joints, axis=1
+    )
+    error += (error[BASES] - error) * np.interp(reshaped / PALM, RESHAPED, [0, 1])
     guess = guess_depth(lifter, target.points, side) + error * palm_length(target.points) / palm_length(
         source.points[:, :2]
     )

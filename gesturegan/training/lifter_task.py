@@ -4,7 +4,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gesturegan.hands.skeleton import FINGERS, transform
+from gesturegan.hands.articulation import rotation, unit
+from gesturegan.hands.presets import SIDE_ON
+from gesturegan.hands.skeleton import FINGERS, KNUCKLES, WRIST, thumb_side, transform
 from gesturegan.training.augment import jitter
 from gesturegan.training.data import TrainingData
 from gesturegan.training.task import Samples, Task
@@ -17,6 +19,10 @@ class Skeletons(Samples):
 
     def draw(self, rng: np.random.Generator, number: int) -> Tensor:
         joints = transform(self.joints[rng.integers(len(self.joints))], jitter(rng))
+        # Few photos show a back, and the detector puts the fingers that it hides far too shallow. So palms are turned.
+        if thumb_side(joints) > SIDE_ON and rng.random() < 0.5:
+            joints -= joints[WRIST]
+            joints = joints @ rotation(unit(joints[KNUCKLES].mean(0)), rng.normal(np.pi, 0.2)).T
         # Users swing fingers further than signers do, and that should leave the depth as it was.
         base, *rest = list(FINGERS.values())[rng.integers(5)]
         offsets = (joints[rest, :2] - joints[base, :2]) @ [1, 1j] * np.exp(1j * rng.normal(0, 0.25))

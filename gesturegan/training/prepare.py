@@ -111,6 +111,6 @@ def balance(
     photos_of, photos_at = Counter(people), Counter(shoots)
     weights = np.array([photos_of[person] ** -0.25 for person in people])
     weights *= np.minimum(resolutions / HAND_SIZE, 1) ** 1.3
-    weights *= [1.0 if thumb_side(points) > 0.25 else 1.3 for points in joints]
+    weights *= [1.0 if thumb_side(points) > 0.25 else 2.0 for points in joints]
     weights *= [1.0 if photos_at[shoot] > 1 else 0.5 for shoot in shoots]
     return weights

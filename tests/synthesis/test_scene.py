@@ -144,3 +144,17 @@ def test_errors_name_their_cause(model, scene):
         scene.render({3: scene.hand()})
     with pytest.raises(InputError, match="no part"):
         scene.render(scene.hand(), region=(700, 0, 900, 10))
+
+
+def test_flat_curled_fingers_go_behind_the_back_of_a_hand(scene):
+    back = scene.lifted(Pose(preset("peace", scene.hand()).points[:, :2], "left"))
+    depth = back.points[:, 2] / back.palm_length
+    assert not back.shows_palm and (depth[[16, 20]] > 0.7 * depth[[13, 17]] + 0.12).all()
+
+
+def test_a_fingertip_that_the_keypoints_fall_short_of_leaves_no_ghost(model, scene):
+    hand = scene.hand()
+    points = hand.points.copy()
+    points[18:] = points[17] + 0.15 * (points[18:] - points[17])
+    short = model.open(scene.photo, [Pose(points, hand.side)])
+    assert not is_skin(colour_at(short.render(preset("fist", short.hand())), hand.points[20]))
