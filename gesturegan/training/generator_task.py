@@ -15,7 +15,7 @@ from gesturegan.training.losses import Vgg, colour_loss, cycle_loss, identity_lo
 from gesturegan.training.pairs import PATCH, Example, Pairs
 from gesturegan.training.task import Task
 
-WEIGHTS = {"colour": 2.0, "alpha": 2.0, "identity": 0.18, "adversarial": 0.25, "cycle": 1.0}
+WEIGHTS = {"colour": 2.0, "alpha": 2.0, "identity": 0.18, "adversarial": 0.18, "cycle": 1.0}
 ADVERSARIAL_FROM = 0.15  # of the run; the cycle loss starts then too
 CYCLE_EVERY = 8
 DISCRIMINATOR_RATE = 0.5  # of the generator's

@@ -26,7 +26,7 @@ CUTOUT = np.dtype([("rgba", np.uint8, (HAND_SIZE, HAND_SIZE, 4)), ("doubt", np.f
 PATCH = 64
 SELF_PAIRS = 0.05
 DRAG_PAIRS = 0.3
-RENDERED_PAIRS = 0.27
+RENDERED_PAIRS = 0.3
 SHARP = 170  # photos with fewer pixels across the frame teach at half size only
 
 

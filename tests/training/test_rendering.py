@@ -3,8 +3,10 @@ import pytest
 
 from gesturegan.hands.frame import HandFrame, frame_to_pixels
 from gesturegan.hands.pose import Pose
+from gesturegan.hands.presets import sign
 from gesturegan.hands.skeleton import thumb_side, transform
 from gesturegan.training.lining_up import lined_up, moved_fingers
+from gesturegan.training.rendering.mesh import out_of_palm
 from gesturegan.training.rendering.studio import Studio
 from tests.support import hand_at
 
@@ -32,6 +34,18 @@ def test_a_render_lies_on_its_joints_and_wears_the_photos_skin(studio):
         assert 200 > red > green > blue > 30
     sides = [thumb_side(joints) for _, joints in renders]
     assert min(sides) < -0.4 and max(sides) > 0.4
+
+
+@pytest.mark.parametrize("name", "ALV")
+def test_folded_fingers_lie_on_the_palm_and_not_in_it(studio, name):
+    hand = sign(name)
+    joints = out_of_palm(hand)
+    vertices, _ = studio.mesh.posed(joints, girth=1.0)
+    palm = vertices[studio.mesh.weights[:, 0] > 0.9]
+    for joint in joints[[15, 16, 19, 20]]:
+        under = palm[np.linalg.norm((palm - joint) @ hand.axes[:, :2], axis=1) < 0.2]
+        assert ((joint - under) @ hand.axes[:, 2]).min() > 0
+    assert np.allclose(out_of_palm(sign("5")), sign("5").pose().points, atol=0.05)
 
 
 def test_a_rendered_drag_moves_one_finger(studio):

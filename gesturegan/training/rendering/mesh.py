@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from gesturegan.hands.articulation import CHAINS, REST, Articulation, hinge, unit
+from gesturegan.hands.articulation import CHAINS, REST, THUMB, Articulation, hinge, unit
 from gesturegan.hands.pose import Pose
 from gesturegan.hands.skeleton import WRIST
 
 MESH_FILE = Path(__file__).with_name("hand.safetensors")  # written by assets/make_hand_mesh.py
+FINGER_LIFT, THUMB_LIFT = np.array([[0, 0.2, 0.27, 0.25], [0, 0.1, 0.27, 0.33]])  # palm lengths, for each joint
 
 
 def bone_axes(hand: Articulation) -> np.ndarray:
@@ -18,6 +19,16 @@ def bone_axes(hand: Articulation) -> np.ndarray:
     for hinges in hinge(hand.angles).swapaxes(0, 1):
         bones.append(axes := axes @ hinges)
     return np.vstack([hand.axes[None], np.stack(bones, axis=1).reshape(-1, 3, 3)])
+
+
+def out_of_palm(hand: Articulation) -> np.ndarray:
+    """The joints, with folded fingers lifted clear of the palm. The detector's depths would bury them in it."""
+    points = hand.pose().points
+    across, along, _ = ((points - hand.wrist) @ hand.axes / hand.size).T
+    lift, (knuckles, _, last_joints, _) = np.zeros(len(points)), CHAINS[1:].T
+    lift[CHAINS[1:]] = np.outer(np.interp(along[last_joints] - along[knuckles], [0.1, 0.5], [1, 0]), FINGER_LIFT)
+    lift[CHAINS[THUMB]] = np.interp(across[CHAINS[THUMB, -1]], [0.25, 0.6], [1, 0]) * THUMB_LIFT
+    return points + np.outer(lift, hand.axes[:, 2]) * hand.size
 
 
 class Mesh:

@@ -10,15 +10,15 @@ from gesturegan.hands.articulation import FLEX, Articulation, rotation, unit
 from gesturegan.hands.frame import HandFrame
 from gesturegan.hands.pose import Pose
 from gesturegan.hands.presets import PRESETS, SIDE_ON, shape
-from gesturegan.hands.skeleton import thumb_side
+from gesturegan.hands.skeleton import thumb_side, transform
 from gesturegan.networks.sizes import HAND_SIZE
-from gesturegan.training.rendering.mesh import Mesh
+from gesturegan.training.rendering.mesh import Mesh, out_of_palm
 from gesturegan.training.rendering.shading import illumination, rasterised, sampled, unshadowed
 from gesturegan.training.task import choose
 
 DRAWN_SIZE = 384
 # Degrees about the forearm from palm-on, and how often: the photos are mostly of palms.
-VIEWS, VIEW_SHARES = (0, 180, 90, -90), np.array([0.28, 0.58, 0.09, 0.05])
+VIEWS, VIEW_SHARES = (0, 180, 90, -90), np.array([0.38, 0.5, 0.08, 0.04])
 TURNS = 0.12
 PRESET_POSES = 0.25
 OPEN_FLEX = 0.85  # radians along any one finger
@@ -73,8 +73,10 @@ class Studio:
             rng.uniform(1.05, 1.3),
         )
         for hand in self.two_poses(rng, self.hands[front], like_a_drag):
-            joints = HandFrame.around(hand.pose()).joints
-            yield self.drawn(joints, skins, light, ambient, girth), joints
+            # The label keeps the detector's depths, which are all that the generator is given in use.
+            solid = out_of_palm(hand)
+            frame = HandFrame.around(Pose(np.c_[solid[:, :2], hand.pose().points[:, 2]], "right"))
+            yield self.drawn(transform(solid, frame.matrix), skins, light, ambient, girth), frame.joints
 
     def two_poses(self, rng: np.random.Generator, own: Articulation, like_a_drag: bool) -> list[Articulation]:
         """A drag of one finger, or else a whole new pose, now and then seen from another side."""
