@@ -14,7 +14,7 @@ from gesturegan.hands.skeleton import WRIST, inverse, palm_direction, transform
 
 PALM = 2 / 3  # the frame is three palm lengths wide
 WRIST_AT = np.array([0.0, 0.66])
-JOINT_LIMIT = 0.9  # leaves room for the flesh around a fingertip
+JOINT_LIMIT = 0.84  # leaves room for the flesh around a fingertip, which the keypoint may fall short of
 CORNERS = np.array([[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]])
 
 

@@ -9,7 +9,7 @@ from gesturegan.hands.skeleton import BONES, inverse, transform
 from gesturegan.networks.checkpoint import Networks
 from gesturegan.networks.sizes import GUIDE_SIZE, HAND_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate
-from gesturegan.synthesis.guide import Capsules, ramp
+from gesturegan.synthesis.guide import Capsules, as_maps, ramp
 from gesturegan.synthesis.layer import (
     cut_out,
     find_matte,
@@ -48,7 +48,9 @@ class SourceHand:
         # A finger that the matte missed must not stay behind, so the bones are always part of the hole.
         solid = ((alpha > 0.2) | (doubled(self.capsules.distance) < -0.04)).float()
         hole = dilate(solid, min(8, round(FRINGE + HAND_SIZE / self.frame.span)))
-        self.hole = ramp(blur(hole, 1.2), 0.1, 0.9) * doubled(ramp(self.capsules.forearm(), 0.5, 0.0))
+        # Level with the wrist but far to its side is the tip of a thumb.
+        arm = ramp(self.capsules.forearm(), 0.0, 0.5) * ramp(as_maps(self.capsules.outside[0]), 0.75, 0.6)
+        self.hole = ramp(blur(hole, 1.2), 0.1, 0.9) * doubled(1 - arm)
         # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
         unknown = halved(hole) > 0
         self.extent = unknown | (self.capsules.distance < 0.25)

@@ -155,6 +155,6 @@ def test_flat_curled_fingers_go_behind_the_back_of_a_hand(scene):
 def test_a_fingertip_that_the_keypoints_fall_short_of_leaves_no_ghost(model, scene):
     hand = scene.hand()
     points = hand.points.copy()
-    points[18:] = points[17] + 0.15 * (points[18:] - points[17])
+    points[3:5] = points[2] + 0.15 * (points[3:5] - points[2])
     short = model.open(scene.photo, [Pose(points, hand.side)])
-    assert not is_skin(colour_at(short.render(preset("fist", short.hand())), hand.points[20]))
+    assert not is_skin(colour_at(short.render(preset("fist", short.hand())), hand.points[4]))
