@@ -59,7 +59,7 @@ def test_animations_play(scene, tmp_path):
     with av.open(tmp_path / "out.mp4") as video:
         frames = [frame.to_ndarray(format="rgb24") for frame in video.decode()]
     assert len(frames) == frame_count(1)
-    assert separation(preset("Y", scene.hand()), find_hands(frames[19])[0]) < 0.1
+    assert separation(preset("Y", scene.hand()), find_hands(frames[25])[0]) < 0.1
 
 
 def test_an_input_is_never_overwritten_even_through_a_link(tmp_path):

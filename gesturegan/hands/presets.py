@@ -101,7 +101,7 @@ def spell(word: str, hand: Pose) -> list[Pose]:
     for before, letter in zip(" " + word, word, strict=False):
         pose = preset(letter.strip() or "open", hand)
         if letter == before:
-            poses.append(Articulation.of(pose).towards(Articulation.of(preset("open", hand)), 0.3).pose())
+            poses.append(Articulation.of(pose).towards(Articulation.of(preset("open", hand)), 0.5).pose())
         poses.append(pose)
     return poses
 

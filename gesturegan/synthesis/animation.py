@@ -11,7 +11,7 @@ from gesturegan.hands.pose import Pose
 from gesturegan.synthesis.scene import Scene
 
 FRAMES_PER_SECOND = 20
-MOVE_FRAMES, HOLD_FRAMES = 8, 8
+MOVE_FRAMES, HOLD_FRAMES = 8, 13  # held for long enough that the recognizer types a letter
 MAX_POSES = 48
 MAX_SIDE = 720
 
