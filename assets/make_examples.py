@@ -29,7 +29,7 @@ from gesturegan.training.augment import smooth_noise
 ROOT = Path(__file__).parents[1]
 WIDTH, HEIGHT, PALM, WRIST = 600, 720, 190, 300 + 530j
 THUMBNAIL = 112
-CONTRAST = 1.25  # clay has little, and the generator follows its source
+CONTRAST = 1.1  # clay has little, and the generator follows its source
 Colour = tuple[int, int, int]
 
 
@@ -45,9 +45,11 @@ class Example:
 
 
 EXAMPLES = [
-    Example("open", ("S", "5"), False, -0.06, (214, 160, 136), (38, 62, 96), ((36, 92, 104), (150, 196, 190))),
-    Example("peace", ("S", "5", "V"), True, 0.1, (136, 88, 64), (226, 172, 60), ((120, 150, 200), (232, 226, 236))),
-    Example("point", ("S", "5", "L"), False, 0.05, (190, 134, 98), (228, 226, 220), ((44, 70, 48), (150, 176, 110))),
+    Example("open", ("O", "S", "5"), False, -0.06, (214, 160, 136), (38, 62, 96), ((36, 92, 104), (150, 196, 190))),
+    Example(
+        "peace", ("O", "A", "5", "2"), True, 0.1, (136, 88, 64), (226, 172, 60), ((120, 150, 200), (232, 226, 236))
+    ),
+    Example("point", ("O", "A", "L"), False, 0.05, (190, 134, 98), (228, 226, 220), ((44, 70, 48), (150, 176, 110))),
 ]
 
 

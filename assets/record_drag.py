@@ -65,7 +65,7 @@ def main() -> None:
     frames = (Image.open(io.BytesIO(base64.b64decode(shots[index][1]))).convert("RGB") for index in chosen)
     with (ASSETS / "drag.gif").open("wb") as file:
         write_animation(
-            (frame.crop((30, 10, WIDTH - 30, HEIGHT - 120)) for frame in frames), file, ".gif", FRAMES_PER_SECOND
+            (frame.crop((30, 10, WIDTH - 30, HEIGHT - 127)) for frame in frames), file, ".gif", FRAMES_PER_SECOND
         )
 
 
