@@ -9,7 +9,7 @@ from gesturegan.hands.skeleton import FINGERS, WRIST, palm_length
 from gesturegan.networks.lifter import Lifter
 
 FULL_MOVE = 0.08  # palm lengths after which a joint's depth is wholly the lifter's
-RESHAPED = 0.2, 0.7  # palm lengths
+RESHAPED = 0.2, 0.7  # palm lengths within the hand frame, over which a joint gives up its own error
 BASES = np.r_[WRIST, np.repeat([base for base, *_ in FINGERS.values()], 4)]
 
 

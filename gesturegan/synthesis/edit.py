@@ -103,4 +103,4 @@ def along_bones(capsules: Capsules, travelled: np.ndarray) -> Tensor:
 def disturbed(capsules: Capsules, moved: Tensor, extent: Tensor) -> Tensor:
     """1 on and around what moved of the hand's `extent`, and exactly 0 far from it."""
     near = ramp(moved, 0.002, STILL) * extent
-    return ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * capsules.within(SKIN_REACH + 0.04)
+    return ramp(blur(dilate(near, 4), 1.6), 0.02, 0.98) * capsules.within(SKIN_REACH + 0.02)

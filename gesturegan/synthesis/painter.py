@@ -39,7 +39,8 @@ class Painter:
         # Enlarged, an outline is made crisp again, which would show every pixel's step were it not smoothed first.
         # It is also drawn in a little, since the colour right at the edge was never trained.
         alpha = blur(edit.alpha, 0.9) if self.zoom > 1.5 else edit.alpha
-        crispness = float(np.clip(self.zoom * 0.8, 1.15, 7))
+        # A drag frame's is as crisp as the full-size one, as far as its own pixels can show.
+        crispness = float(np.clip(self.zoom * min(0.8 * view.step, 2), 1.15, 7))
         self.shape = self.resampled((alpha - 0.5 - 0.01 * crispness) * crispness + 0.5, edit.covered)
         self.colour = self.resampled(edit.base, edit.lent, edit.flow)
         # Nothing lies outside the frame, where `pull` repeats the border.
