@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gesturegan.hands.articulation import rotation, unit
+from gesturegan.hands.articulation import CHAINS, rotation, unit
 from gesturegan.hands.presets import SIDE_ON
-from gesturegan.hands.skeleton import FINGERS, KNUCKLES, WRIST, thumb_side, transform
+from gesturegan.hands.skeleton import KNUCKLES, WRIST, thumb_side, transform
 from gesturegan.training.augment import jitter
 from gesturegan.training.data import TrainingData
 from gesturegan.training.task import Samples, Task
@@ -24,7 +24,7 @@ class Skeletons(Samples):
             joints -= joints[WRIST]
             joints = joints @ rotation(unit(joints[KNUCKLES].mean(0)), rng.normal(np.pi, 0.2)).T
         # Users swing fingers further than signers do, and that should leave the depth as it was.
-        base, *rest = list(FINGERS.values())[rng.integers(5)]
+        base, *rest = CHAINS[rng.integers(5)]
         offsets = (joints[rest, :2] - joints[base, :2]) @ [1, 1j] * np.exp(1j * rng.normal(0, 0.25))
         joints[rest, :2] = joints[base, :2] + np.c_[offsets.real, offsets.imag]
         joints[:, :2] += rng.normal(0, 0.008, (21, 2))

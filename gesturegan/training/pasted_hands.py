@@ -5,7 +5,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from gesturegan.hands.skeleton import FINGERS, transform
+from gesturegan.hands.articulation import CHAINS
+from gesturegan.hands.skeleton import transform
 from gesturegan.networks.sizes import GUIDE_SIZE
 from gesturegan.synthesis.guide import Capsules
 from gesturegan.training import augment
@@ -47,7 +48,7 @@ class PastedHands(Samples):
         joints = joints + rng.normal(0, rng.uniform(0, 0.025), joints.shape)
         if rng.random() < 0.3:
             other = self.data.joints[choose(rng, self.weights)]
-            base, *rest = list(FINGERS.values())[choose(rng, MISREAD_FINGERS)]
+            base, *rest = CHAINS[choose(rng, MISREAD_FINGERS)]
             joints[rest] += (other[rest] - other[base] + joints[base] - joints[rest]) * rng.uniform(0.4, 1)
         if rng.random() < 0.2:
             joints += (joints.mean(0) - joints) * rng.uniform(0, 0.3, 3) + rng.normal(0, 0.03, 3)
