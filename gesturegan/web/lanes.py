@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import wraps
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from starlette.responses import JSONResponse, Response
 
 from gesturegan.errors import InputError
 from gesturegan.web.shelf import Gone
@@ -34,25 +35,29 @@ class Lane:
         finally:
             self.waiting -= Counter([visitor])
 
-    def serve(self, handler: Callable[[Message], dict], kind: type[Message]) -> Callable[[Any], Awaitable[dict]]:
-        """A function for the page to call. Errors come back as values, since Gradio drops those that are raised."""
+    async def answer(self, handler: Callable[[Message], dict], kind: type[Message], data: Any) -> dict:
+        """Errors come back as values, since Gradio drops those that are raised."""
+        try:
+            message, arrived = kind.model_validate(data), time.perf_counter()
+            visitor = getattr(message, "token", "") or getattr(message, "path", "")
+            reply = await self.run(visitor, lambda: handler(message))
+            return reply | {"milliseconds": 1000 * (time.perf_counter() - arrived)}  # the page paces a drag by it
+        except Gone:
+            return {"gone": True}
+        except InputError as error:
+            return {"error": str(error)}
+        except ValidationError:
+            return {"error": "The page sent something that the server does not accept."}
+        except Exception:
+            logging.getLogger(__name__).exception("%s failed", handler.__name__)
+            return {"error": "Something went wrong on the server. Your work is unchanged."}
 
-        @wraps(handler, assigned=("__name__",), updated=())
-        async def call(data: Any) -> dict:
-            try:
-                message = kind.model_validate(data)
-                return await self.run(
-                    getattr(message, "token", "") or getattr(message, "path", ""), lambda: handler(message)
-                )
-            except Gone:
-                return {"gone": True}
-            except InputError as error:
-                return {"error": str(error)}
-            except ValidationError:
-                return {"error": "The page sent something that the server does not accept."}
-            except Exception:
-                logging.getLogger(__name__).exception("%s failed", handler.__name__)
-                return {"error": "Something went wrong on the server. Your work is unchanged."}
+    def serve(self, handler: Callable[[Message], dict], kind: type[Message]) -> Callable[[Any], Awaitable[Response]]:
+        """A function for the page to call, under the handler's name."""
 
-        del call.__wrapped__  # Gradio must see this signature, not the handler's
+        async def call(data: Any) -> Response:
+            # Given a dict, FastAPI would inspect every number in it.
+            return JSONResponse(await self.answer(handler, kind, data))
+
+        call.__name__ = handler.__name__
         return call

@@ -93,7 +93,10 @@ def build_page(model: GestureGAN, reading: ReadingService, shelf: Shelf) -> gr.B
                 photos.serve(reading.still, messages.Still),
             )
         add_endpoint(model)
-    return page.queue(max_size=32)
+    page.queue(max_size=32)
+    # Idle, the queue polls a thousand times a second, and each time interrupts the frame that is being drawn.
+    page._queue.sleep_when_free = page._queue.progress_update_sleep_when_free = 0.05
+    return page
 
 
 def housekeep(model: GestureGAN, reading: ReadingService, shelf: Shelf) -> None:

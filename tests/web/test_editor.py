@@ -52,13 +52,26 @@ def test_the_handle_does_not_wait_and_no_backlog_builds(editor):
     page.mouse.down()
     page.mouse.move(*start + [70, 20], steps=20)
     assert np.allclose(editor.place(8), start + [70, 20], atol=1)
-    assert len(held) == 1
-    with page.expect_request("**/component_server/") as second:
+    page.wait_for_timeout(200)
+    assert len(held) == 2
+    with page.expect_request("**/component_server/") as third:
         held[0].continue_()
-    first_to, second_to = (
-        request.post_data_json["data"]["action"]["to"] for request in (held[0].request, second.value)
-    )
-    assert second_to[0] - first_to[0] > 50
+    second_to, third_to = (request.post_data_json["data"]["action"]["to"] for request in (held[1].request, third.value))
+    assert third_to[0] - second_to[0] > 50
+
+
+def test_a_frame_that_is_overtaken_does_not_take_the_pose_back(editor):
+    page, held, start = editor.page, [], editor.place(8)
+    page.route("**/component_server/", lambda route: route.continue_() if held else held.append(route))
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*start + [5, 0])
+    with page.expect_response("**/component_server/") as newer:
+        page.mouse.move(*start + [70, 20])
+    page.mouse.up()
+    newest = newer.value.json()["hands"][0]["target"]
+    held[0].continue_()
+    assert np.allclose(editor.pose().points[:, :2], np.array(newest)[:, :2], atol=0.01)
 
 
 def test_the_nearest_joint_is_picked_and_free_mode_moves_it_alone(editor, scene):

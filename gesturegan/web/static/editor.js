@@ -1,6 +1,7 @@
 import { decode } from "./dom.js";
 
 const SETTLE_DELAY = 200; // ms of rest before the full-size picture is asked for
+const EARLY = 0.85; // of the pace, since timers fire late and frames vary
 const MAX_HISTORY = 200;
 
 /**
@@ -10,7 +11,7 @@ const MAX_HISTORY = 200;
  * @typedef {{gesture: Gesture, action: () => Action}} Job
  */
 
-/** The poses and their history. One frame is in flight at a time, and a gesture's newest action wins. */
+/** The poses and their history. Actions are served in their order, and a gesture's newest one wins. */
 export class Editor extends EventTarget {
   /** @type {Hand[]} */ hands = [];
   /** @type {Hand[][]} */ past = [];
@@ -19,10 +20,13 @@ export class Editor extends EventTarget {
   /** @type {Job[]} */ jobs = [];
   /** @type {Gesture | null} */ held = null;
   /** @type {Promise<void> | null} */ working = null;
+  /** @type {(value?: unknown) => void} */ onJob = () => {};
   active = 0;
   correcting = false;
   version = 0; // counts changes, so that a picture of an older pose is never painted
+  answered = 0;
   painted = 0;
+  pace = 0; // ms that the server spent on the last frame, its wait in line included
   settling = false;
   timer = 0;
 
@@ -46,7 +50,7 @@ export class Editor extends EventTarget {
   /** @param {{hands: Hand[], readings: Readings, found: boolean}} opened */
   load({ hands, readings, found }) {
     Object.assign(this, { hands, readings, past: [], future: [], jobs: [], active: 0, held: null });
-    this.painted = ++this.version;
+    this.answered = this.painted = ++this.version;
     this.setCorrecting(!found);
   }
 
@@ -76,6 +80,7 @@ export class Editor extends EventTarget {
     if (!this.hands.length) return Promise.resolve();
     if (this.jobs.at(-1)?.gesture === gesture) this.jobs.pop();
     this.jobs.push({ gesture, action: typeof action === "function" ? action : () => action });
+    this.onJob();
     this.working ??= this.work();
     return this.working;
   }
@@ -118,8 +123,20 @@ export class Editor extends EventTarget {
     this.future = [];
   }
 
+  /**
+   * A gesture's next frame is sent to arrive as the server finishes this one, which hides the network's delay.
+   * Sent any sooner, it would only grow stale in the line.
+   */
   async work() {
-    for (let job = this.jobs.shift(); job; job = this.jobs.shift()) await this.run(job).catch(this.report);
+    let earlier = Promise.resolve();
+    for (let job = this.jobs.shift(); job; job = this.jobs.shift()) {
+      const done = this.run(job).catch(this.report);
+      await Promise.all([earlier, Promise.race([done, new Promise((wake) => setTimeout(wake, EARLY * this.pace))])]);
+      if (!this.jobs.length) await Promise.race([done, new Promise((wake) => (this.onJob = wake))]);
+      // Only one gesture's actions can overlap, since they all start from the same pose.
+      if (this.jobs[0]?.gesture !== job.gesture) await done;
+      earlier = done;
+    }
     this.working = null;
     this.changed();
     this.settleSoon();
@@ -138,7 +155,8 @@ export class Editor extends EventTarget {
       action,
       ...view,
     });
-    if (version !== this.version) return; // another photo was opened meanwhile
+    if (version < this.answered) return; // a newer frame overtook it, or another photo was opened
+    [this.answered, this.pace] = [version, reply.milliseconds];
     if (action.kind !== "show" && !gesture.recorded) this.record(gesture.base);
     gesture.recorded = true;
     [this.hands, this.active, this.readings] = [reply.hands, reply.active, reply.readings];
