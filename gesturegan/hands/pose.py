@@ -1,6 +1,7 @@
 """One hand's keypoints."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -59,7 +60,7 @@ class Pose:
     def other_side(self) -> Side:
         return "right" if self.side == "left" else "left"
 
-    @property
+    @cached_property
     def palm_length(self) -> float:
         return palm_length(self.points)
 

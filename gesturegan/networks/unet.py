@@ -36,7 +36,7 @@ class UNet(nn.Module):
         nn.init.normal_(self.head.weight, std=1e-3)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        inputs = inputs.to(self.stem.weight.dtype, memory_format=torch.channels_last)
+        inputs = inputs.contiguous(memory_format=torch.channels_last).to(self.stem.weight.dtype)  # slower as one call
         features, skips = self.stem(inputs).relu_(), []
         for down in self.down:
             skips.append(features)

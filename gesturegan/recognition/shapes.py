@@ -22,7 +22,7 @@ def silhouette(pose: Pose) -> Tensor:
 
 
 def places(size: int) -> Tensor:
-    return pixel_grid(torch.device("cpu"), size)[:2].T
+    return pixel_grid(torch.device("cpu"), size).T
 
 
 @torch.no_grad()

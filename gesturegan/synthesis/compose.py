@@ -1,7 +1,8 @@
 """Putting edited hands into the photo, at the size of the view."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial, reduce
 from itertools import pairwise, product
 
 import cv2
@@ -14,26 +15,37 @@ from gesturegan.hands.frame import CORNERS
 from gesturegan.hands.skeleton import inverse, transform
 from gesturegan.synthesis.edit import Edit
 from gesturegan.synthesis.layer import to_pixels, to_tensor
-from gesturegan.synthesis.painter import Painter, apply, fetch
+from gesturegan.synthesis.painter import Painter, fetch
 from gesturegan.synthesis.view import Pyramid, View
 
+Tile = tuple[slice, slice]
 TILE = 384  # keeps the float maps of a large photo in the processor's cache
+FEW_TILES = 9  # a drag frame has no more
 BEND_SAMPLES = 48  # across a tile; the bend is smooth, so the rest are interpolated
 
 
-def tiles(view: View, points: np.ndarray, device: torch.device) -> Iterator[tuple[tuple[slice, slice], Tensor]]:
-    """The parts of the view around `points`, each with its pixels' places in the photo."""
+def tiles(view: View, points: np.ndarray) -> list[Tile]:
+    """The parts of the view around `points` of the photo."""
     if not len(points):
-        return
+        return []
     corners = transform(points, inverse(view.to_photo))
     low, high = (np.clip(corner, 0, view.size).astype(int) for corner in (corners.min(0) - 1, corners.max(0) + 2))
     columns, rows = (
         np.linspace(start, end, -((start - end) // TILE) + 1).astype(int).tolist()
         for start, end in zip(low, high, strict=True)
     )
-    for (top, bottom), (left, right) in product(pairwise(rows), pairwise(columns)):
-        x, y = (torch.arange(*limits, dtype=torch.float32, device=device) for limits in ((left, right), (top, bottom)))
-        yield np.s_[top:bottom, left:right], apply(view.to_photo, torch.stack(torch.meshgrid(x, y, indexing="xy")))
+    return [
+        np.s_[top:bottom, left:right] for (top, bottom), (left, right) in product(pairwise(rows), pairwise(columns))
+    ]
+
+
+def places_of(view: View, tile: Tile, device: torch.device) -> Tensor:
+    """(2, H, W): where a tile's pixels lie in the photo."""
+    x, y = (
+        torch.arange(part.start, part.stop, device=device) * view.to_photo[axis, axis] + view.to_photo[axis, 2]
+        for axis, part in enumerate(tile[::-1])
+    )
+    return torch.stack(torch.meshgrid(x, y, indexing="xy"))
 
 
 def bend_offsets(edit: Edit, places: Tensor) -> tuple[Tensor, ...] | None:
@@ -63,27 +75,42 @@ def compose(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
     canvas = photo.show(view).copy()
     if not edits:
         return canvas
-    painters = [Painter(edit, photo, view) for edit in edits]
-    for tile, places in tiles(view, np.vstack([painter.changes() for painter in painters]), edits[0].alpha.device):
-        kept, origins = to_tensor(canvas[tile]).to(places.device), places
-        bends = [bend_offsets(edit, places) for edit in edits]
-        if any(bends):
-            offset = sum((bend[0] for bend in bends if bend), torch.zeros_like(places))
-            origins = places + offset
-            bent = offset.abs_().sum(0, keepdim=True).mul_(4 / view.step).clamp_(max=1)
-            paint(kept, partial(fetch, photo, step=view.step), origins, bent)
+    painters, device = [Painter(edit, photo, view) for edit in edits], edits[0].alpha.device
 
-        # Every plate goes down before any hand, so that erasing one hand never cuts into another's new fingers.
-        layers: list[tuple] = [(painter.plate, origins, *painter.old_masks(origins)) for painter in painters]
-        for painter, bend in zip(painters, bends, strict=True):
-            at = places + bend[1] if bend else places
-            layers.append((painter.hand, at, *painter.new_masks(at)))
-        changed = torch.stack([layer[-1] for layer in layers]).amax(0)
-        picture, shows = kept.clone(), changed.sign()
-        for colour_at, at, opacity, _ in layers:
-            paint(picture, colour_at, at, opacity.mul_(shows))
-        canvas[tile] = to_pixels(kept.lerp_(picture, changed))
+    @torch.inference_mode()  # each thread has its own mode
+    def fill(tile: Tile) -> None:
+        canvas[tile] = painted(canvas[tile], places_of(view, tile, device), painters)
+
+    parts = tiles(view, np.vstack([painter.changes() for painter in painters]))
+    if device.type == "cpu" and len(parts) > FEW_TILES:
+        # A tile's steps are too small for torch to share among cores, so whole tiles are shared.
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(fill, parts))
+    else:
+        for tile in parts:
+            fill(tile)
     return canvas
+
+
+def painted(pixels: np.ndarray, places: Tensor, painters: list[Painter]) -> np.ndarray:
+    """One tile's pixels with the edits in them."""
+    kept, photo, step = to_tensor(pixels).to(places.device), painters[0].photo, painters[0].step
+    bends = [bend_offsets(painter.edit, places) for painter in painters]
+    origins = sum((bend[0] for bend in bends if bend), places)
+    if any(bends):
+        bent = (origins - places).abs_().sum(0, keepdim=True).mul_(4 / step).clamp_(max=1)
+        paint(kept, partial(fetch, photo, step=step), origins, bent)
+
+    # Every plate goes down before any hand, so that erasing one hand never cuts into another's new fingers.
+    layers: list[tuple] = [(painter.plate, origins, *painter.old_masks(origins)) for painter in painters]
+    for painter, bend in zip(painters, bends, strict=True):
+        at = places + bend[1] if bend else places
+        layers.append((painter.hand, at, *painter.new_masks(at)))
+    changed = reduce(torch.maximum, [layer[-1] for layer in layers])
+    picture, shows = kept.clone(), changed.sign()
+    for colour_at, at, opacity, _ in layers:
+        paint(picture, colour_at, at, opacity.mul_(shows))
+    return to_pixels(kept.lerp_(picture, changed))
 
 
 def coverage(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
@@ -91,7 +118,8 @@ def coverage(photo: Pyramid, view: View, edits: list[Edit]) -> np.ndarray:
     canvas = np.zeros(view.size[::-1], np.uint8)
     for edit in edits:
         painter = Painter(edit, photo, view)
-        for tile, places in tiles(view, transform(CORNERS, inverse(edit.frame.matrix)), edit.alpha.device):
+        for tile in tiles(view, transform(CORNERS, inverse(edit.frame.matrix))):
+            places = places_of(view, tile, edit.alpha.device)
             bend = bend_offsets(edit, places)
             alpha, _ = painter.new_masks(places + bend[1] if bend else places)
             canvas[tile] = np.maximum(canvas[tile], to_pixels(alpha)[..., 0])

@@ -38,10 +38,10 @@ def ramp(value: Tensor, zero_at: float, one_at: float) -> Tensor:
 
 @cache
 def pixel_grid(device: torch.device, size: int = GUIDE_SIZE) -> Tensor:
-    """(3, pixels): x, y and 1 for the centre of each pixel of a picture of the frame."""
+    """(2, pixels): x and y of the centre of each pixel of a picture of the frame."""
     centres = (torch.arange(size, device=device) + 0.5) * 2 / size - 1
     y, x = torch.meshgrid(centres, centres, indexing="ij")
-    return torch.stack([x, y, torch.ones_like(x)]).flatten(1)
+    return torch.stack([x, y]).flatten(1)
 
 
 def as_maps(rows: Tensor) -> Tensor:
@@ -69,28 +69,44 @@ class Capsules:
         self.starts, self.spans = self.flat[STARTS], self.flat[ENDS] - self.flat[STARTS]
         self.depths = (joints[:, 2] - joints[WRIST, 2]) / self.palm
 
-        # A bone's coordinates are affine in the pixel's, so one product gives them for all bones.
-        axes = np.exp(-1j * np.angle(self.spans)) / self.palm
-        terms = np.stack([axes, 1j * axes, -axes * self.starts], axis=1)
-        along, self.across = (self.tensor(np.stack([terms.real, terms.imag])) @ self.grid).unbind()
+        # These maps outgrow a CPU's cache, so they are worked on in place and few are kept.
+        along, across = self.bone_coordinates()
         lengths = self.tensor(np.maximum(np.abs(self.spans) / self.palm, 1e-4))[:, None]
         radii = self.tensor(RADII)[:, None]
         self.below_wrist = as_maps(along[0].clone())
-        self.place = (along / lengths).clamp_(0, 1)
-        distance = along.addcmul_(self.place, lengths, value=-1).square_().addcmul_(self.across, self.across).sqrt_()
-        self.outside = distance - radii  # palm lengths from each capsule's surface
+        place = (along / lengths).clamp_(0, 1)
+        outside = along.addcmul_(place, lengths, value=-1).square_().addcmul_(across, across).sqrt_().sub_(radii)
 
+        # Maps (C, H, W) of palm lengths outside a part of the hand, negative inside it.
+        self.from_forearm = as_maps(outside[0].clone())
+        self.from_palm = as_maps(outside[:PALM_CAPSULES].amin(0))
+        self.from_fingers = as_maps(outside[PALM_CAPSULES:].unflatten(0, (5, 3)).amin(1))
+        self.distance = self.from_fingers.amin(0).minimum(self.from_palm)
+        self.clear_of_fingers = ramp(as_maps(outside[PALM_CAPSULES + 1 :].amin(0)), 0.05, 0.2)
+
+        # How far behind each bone's surface lies: its depth, and more towards its rim.
         near, far = (self.tensor(self.depths[ends])[:, None] for ends in (STARTS, ENDS))
-        behind = torch.addcmul(near, self.place, far - near)
-        behind.add_(distance.div_(radii).clamp_(max=1).square_(), alpha=0.06)
+        behind = outside.clamp(max=0).add_(radii).square_().mul_(0.06 / radii**2).add_(near).addcmul_(place, far - near)
         # Just past its surface a bone's claim falls steeply, or a finger held far forward would own a wide halo.
-        beyond = self.outside.relu()
-        behind.add_(beyond, alpha=4).add_(beyond.clamp_(max=0.06).square_(), alpha=200)
+        beyond = outside.relu_()
+        behind.add_(beyond, alpha=4).addcmul_(beyond.clamp_(max=0.06), beyond, value=200)
         # The floor keeps far bones' shares out of the denormal range, where a CPU is slow.
         shares = behind.sub_(behind.amin(0)).mul_(-40).clamp_(min=-20).exp_()
         self.shares = shares.div_(shares.sum(0))
-        self.placed_shares = self.shares * self.place
-        self.clear_of_fingers = ramp(as_maps(self.outside[PALM_CAPSULES + 1 :].amin(0)), 0.05, 0.2)
+        self.placed_shares = place.mul_(shares)
+        self.across = as_maps(across.mul_(shares).sum(0))
+
+    def bone_coordinates(self) -> Tensor:
+        """(2, bones, pixels): palm lengths along and across each bone, from its start."""
+        axes = np.exp(-1j * np.angle(self.spans)) / self.palm
+        return self.affine(axes, -axes * self.starts).flatten(2)
+
+    def affine(self, turns: np.ndarray, shifts: np.ndarray) -> Tensor:
+        """(2, N, H, W): the real and imaginary parts of `turn * pixel + shift`, for N of each."""
+        centres = self.grid[0, :GUIDE_SIZE]
+        terms = np.stack([turns, 1j * turns, shifts])
+        by_x, by_y, offset = self.tensor(np.stack([terms.real, terms.imag], axis=1))[..., None, None]
+        return by_x * centres + (by_y * centres[:, None] + offset)
 
     def tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, dtype=torch.float32, device=self.grid.device)
@@ -102,11 +118,6 @@ class Capsules:
             painted.addmm_(self.tensor(rise), self.placed_shares)
         return as_maps(painted)
 
-    @cached_property
-    def distance(self) -> Tensor:
-        """(1, H, W): palm lengths outside the hand, forearm included. Negative inside."""
-        return as_maps(self.outside.amin(0))
-
     def within(self, reach: float) -> Tensor:
         """(1, H, W): 1 on and near the hand, fading to 0 at `reach` palm lengths from it."""
         return ramp(self.distance, reach, reach - 0.08)
@@ -115,15 +126,11 @@ class Capsules:
         """(1, H, W): 1 on what stays with the arm, fading to 0 at the heel of the hand."""
         return ramp(self.below_wrist, -0.08, 0.12) * self.clear_of_fingers
 
-    def from_fingers(self) -> Tensor:
-        """(5, H, W): palm lengths outside each finger, from the thumb."""
-        return as_maps(self.outside[PALM_CAPSULES:].unflatten(0, (5, 3)).amin(1))
-
     def outlines(self) -> Tensor:
         """(6, H, W): how far inside the palm and each finger a pixel is, hidden parts included."""
-        parts = torch.cat([as_maps(self.outside[:PALM_CAPSULES].amin(0)), self.from_fingers()])
-        return parts.mul_(-8).add_(1).clamp_(min=0)
+        return torch.cat([self.from_palm, self.from_fingers]).mul_(-8).add_(1).clamp_(min=0)
 
+    @cached_property
     def attitudes(self) -> np.ndarray:
         """(2, bones): whether each bone shows its palm side or its back, and how it leans away."""
         lean = self.depths[ENDS] - self.depths[STARTS]
@@ -137,11 +144,10 @@ class Capsules:
     def surface(self) -> Tensor:
         """(7, H, W): which bone is in front, the place along and across it, its depth and its attitude."""
         depth = 2 * self.depths
-        at_start = np.vstack([IS_THUMB, FINGER_CODE, PLACE_IN_FINGER / 2, depth[STARTS], self.attitudes()])
+        at_start = np.vstack([IS_THUMB, FINGER_CODE, PLACE_IN_FINGER / 2, depth[STARTS], self.attitudes])
         rise = np.zeros_like(at_start)
         rise[2], rise[3] = 0.5, depth[ENDS] - depth[STARTS]
-        across = as_maps((self.shares * self.across).sum(0) * 8)
-        return torch.cat([self.spread(at_start, rise), across]) * ramp(self.distance, 0.2, 0.08)
+        return torch.cat([self.spread(at_start, rise), 8 * self.across]).mul_(ramp(self.distance, 0.2, 0.08))
 
     def flow_to(self, other: "Capsules") -> Tensor:
         """(2, H, W): where each pixel of this pose lies in the other."""
@@ -152,16 +158,15 @@ class Capsules:
         at_start = np.stack([turns.real, turns.imag, shifts.real, shifts.imag])
         rise = np.vstack([np.zeros((2, len(turns))), stretches.real, stretches.imag])
         cos, sin, right, down = self.spread(at_start, rise)
-        x, y = as_maps(self.grid[:2])
+        x, y = as_maps(self.grid)
         flow = torch.stack([cos * x - sin * y + right, sin * x + cos * y + down])
         heel = ramp(self.below_wrist, -0.35, 0.0) * self.clear_of_fingers
         return torch.lerp(flow, self.rigid_flow_to(other), heel)
 
     def rigid_flow_to(self, other: "Capsules") -> Tensor:
         """(2, H, W): the same, were every pixel fixed to the forearm."""
-        turn = other.spans[0] / self.spans[0]
-        terms = np.array([turn, 1j * turn, other.starts[0] - turn * self.starts[0]])
-        return as_maps(self.tensor(np.stack([terms.real, terms.imag])) @ self.grid)
+        turn = other.spans[:1] / self.spans[:1]
+        return self.affine(turn, other.starts[:1] - turn * self.starts[:1])[:, 0]
 
 
 class Guide(NamedTuple):
@@ -177,10 +182,10 @@ class Guide(NamedTuple):
     def between(cls, source: Capsules, target: Capsules) -> "Guide":
         flow = target.flow_to(source)
         # A spot that was covered belongs to another bone in the source, so the way back ends elsewhere.
-        miss = (pull(source.flow_to(target), flow) - as_maps(target.grid[:2])) / (ROUND_TRIP_TOLERANCE * target.palm)
+        miss = (pull(source.flow_to(target), flow) - as_maps(target.grid)) / (ROUND_TRIP_TOLERANCE * target.palm)
         # Its rim is left out too: there the flows of two bones mix, and bring a dotted line of the wrong skin.
         visible = erode(ramp(miss.square().sum(0, keepdim=True).sqrt(), 1.6, 0.4), 1)
-        turned = np.linalg.norm(target.attitudes() - source.attitudes(), axis=0, keepdims=True)
+        turned = np.linalg.norm(target.attitudes - source.attitudes, axis=0, keepdims=True)
         alike = ramp(target.spread(turned), 1.1, 0.25)
         forearm, pose = target.forearm(), torch.cat([target.outlines(), target.surface()])
         return cls(pose, flow, visible.maximum(forearm), alike.maximum(forearm), forearm)

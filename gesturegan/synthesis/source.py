@@ -9,7 +9,7 @@ from gesturegan.hands.skeleton import BONES, inverse, transform
 from gesturegan.networks.checkpoint import Networks
 from gesturegan.networks.sizes import GUIDE_SIZE, HAND_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate
-from gesturegan.synthesis.guide import Capsules, as_maps, ramp
+from gesturegan.synthesis.guide import Capsules, ramp
 from gesturegan.synthesis.layer import (
     cut_out,
     find_matte,
@@ -49,7 +49,7 @@ class SourceHand:
         solid = ((alpha > 0.2) | (doubled(self.capsules.distance) < -0.04)).float()
         hole = dilate(solid, min(8, round(FRINGE + HAND_SIZE / self.frame.span)))
         # Level with the wrist but far to its side is the tip of a thumb.
-        arm = ramp(self.capsules.forearm(), 0.0, 0.5) * ramp(as_maps(self.capsules.outside[0]), 0.75, 0.6)
+        arm = ramp(self.capsules.forearm(), 0.0, 0.5) * ramp(self.capsules.from_forearm, 0.75, 0.6)
         self.hole = ramp(blur(hole, 1.2), 0.1, 0.9) * doubled(1 - arm)
         # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
         unknown = halved(hole) > 0
@@ -62,5 +62,5 @@ class SourceHand:
 
     def within(self, photo: np.ndarray) -> np.ndarray:
         """Which of the guide's pixels lie inside the photo."""
-        places = transform(self.capsules.grid[:2].T.cpu().numpy(), inverse(self.frame.matrix))
+        places = transform(self.capsules.grid.T.cpu().numpy(), inverse(self.frame.matrix))
         return ((places >= 0) & (places < photo.shape[1::-1])).all(1).reshape(GUIDE_SIZE, GUIDE_SIZE)

@@ -67,11 +67,12 @@ class Pyramid:
     def fetch(self, places: np.ndarray, step: float) -> np.ndarray:
         """The photo's colour (H, W, 3) at `places` (2, H, W), as sharp as suits a view with that step."""
         level = int(np.clip(np.log2(step) + 0.3, 0, len(self.levels) - 1))
-        x, y = (places + 0.5) / 2**level - 0.5
         # `remap` takes no picture over 32,767 px long, so it is given only the part that it needs.
         pixels = self.levels[level]
-        left, top = (
-            int(np.clip(axis.min() - 2, 0, length - 1)) for axis, length in ((x, pixels.shape[1]), (y, pixels.shape[0]))
-        )
+        scale = 0.5**level
+        left, top = np.clip(places.min((1, 2)) * scale - 3, 0, np.array(pixels.shape[1::-1]) - 1).astype(int)
         part = pixels[top : top + 32_000, left : left + 32_000]
-        return cv2.remap(part, x - left, y - top, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        x, y = places * np.float32(scale)
+        x += (scale - 1) / 2 - left
+        y += (scale - 1) / 2 - top
+        return cv2.remap(part, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

@@ -43,7 +43,7 @@ def misfit(matte: np.ndarray, capsules: Capsules) -> float:
     distance, below_wrist = capsules.distance[0].cpu().numpy(), capsules.below_wrist[0].cpu().numpy()
     hand = below_wrist < -0.15
     holes, lumps = (1 - matte)[hand & (distance < -0.04)], matte[hand & (distance > 0.12)]
-    second_nearest_finger = np.sort(capsules.from_fingers()[1:].cpu().numpy(), axis=0)[1]
+    second_nearest_finger = np.sort(capsules.from_fingers[1:].cpu().numpy(), axis=0)[1]
     webs = matte[(below_wrist < -1.05) & (distance > 0.035) & (second_nearest_finger < 0.22)]
     return float((2 * holes.sum() + lumps.sum() + 4 * webs.sum()) / max(matte[hand].sum(), 1))
 

@@ -21,7 +21,7 @@ def at(maps, point):
 def test_the_same_pose_moves_nothing_and_shows_everything(hand):
     drawn = capsules(hand)
     guide = Guide.between(drawn, drawn)
-    assert torch.allclose(guide.flow, as_maps(drawn.grid[:2]), atol=1e-4)
+    assert torch.allclose(guide.flow, as_maps(drawn.grid), atol=1e-4)
     assert guide.visible.min() == guide.alike.min() == 1
 
 
