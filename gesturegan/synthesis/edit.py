@@ -33,11 +33,18 @@ class Edit:
     def __init__(self, generator: Generator, source: SourceHand, target: Pose) -> None:
         self.source, self.frame = source, HandFrame.around(target)
         self.bend = Bend.between(source.pose, target)
-        capsules = Capsules(self.frame.joints, source.layer.device)
+        # The hand must join the photo's arm, which is never mirrored and is scaled only as far as the bend scales it.
+        arm = np.exp(self.bend.growth if self.bend else 0) * source.pose.palm_length / target.palm_length
+        is_mirrored = target.side != source.pose.side
+        mirror = [-1] if is_mirrored else []
+        capsules = Capsules(self.frame.joints, source.layer.device, arm)
         guide = Guide.between(source.capsules, capsules)
-        colour, logit = generator(*generator_inputs(source.layer[None], Guide(*(maps[None] for maps in guide))))
+        small, warped, maps = generator_inputs(source.layer[None], Guide(*(maps[None] for maps in guide)))
+        if is_mirrored:
+            warped = warped.lerp(warped.flip(mirror), doubled(guide.forearm))
+        colour, logit = generator(small, warped, maps)
 
-        travelled = travel(source.pose, target)
+        travelled = travel(source.pose, target) + is_mirrored  # even a joint on the mirror's line has new skin
         moved = along_bones(capsules, travelled)
         vacated = disturbed(source.capsules, along_bones(source.capsules, travelled), source.extent)
         covered = disturbed(capsules, moved, capsules.distance < 0.25)
@@ -48,8 +55,8 @@ class Edit:
         erased = pull(1 - source.capsules.clear_of_fingers, guide.flow)
         limit = ramp(guide.forearm, 1.0, 0.5).maximum(ramp(erased, 0.0, 0.4)) * capsules.within(DRAWN_REACH)
         if (vacated * (source.capsules.below_wrist > -HEEL) + covered * (capsules.below_wrist > -HEEL)).any():
-            kept, shows_through = heel(source, capsules, halved(alpha))
-            self.hole, limit = self.hole * doubled(1 - kept), limit * (1 - shows_through)
+            kept, shows_through = heel(source, capsules, halved(alpha).flip(mirror), self.bend)
+            self.hole, limit = self.hole * doubled(1 - kept), limit * (1 - shows_through.flip(mirror))
         self.alpha = alpha * doubled(limit)
 
         self.flow = doubled(guide.flow)
@@ -77,7 +84,7 @@ def lending(
     return torch.addcmul(drawn, lent, relit.add_(drawn), value=-1), lent
 
 
-def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor, Tensor]:
+def heel(source: SourceHand, capsules: Capsules, alpha: Tensor, bend: Bend | None) -> tuple[Tensor, Tensor]:
     """Where the new hand is narrower than the old at the wrist, a wedge of the old one stays, so there is no step.
 
     Returns what is not erased, in the source's frame, and where the new hand's edge gives way to it, in the target's.
@@ -88,7 +95,9 @@ def heel(source: SourceHand, capsules: Capsules, alpha: Tensor) -> tuple[Tensor,
     # The ball of the thumb goes with the thumb, and a palm that has turned edge on really is narrower.
     turned = float(np.interp(abs(thumb_side(old.joints) - thumb_side(capsules.joints)), [0.2, 0.5], [0, 1]))
     gives_way = ramp(as_maps(old.grid[:1]) * float(np.sign(thumb_side(old.joints))), -0.05, 0.05).clamp_(min=turned)
-    height = old.below_wrist + HEEL * (1 - 0.67 * gives_way)
+    # A bend leaves the top of the wedge behind, where it would stick out as a spur.
+    bent = min(1, bend.lag / 0.12) if bend else 0
+    height = old.below_wrist + HEEL * (1 - 0.67 * gives_way).clamp_(max=1 - 0.75 * bent)
     kept = ramp(HEEL_SLOPE * height - gap, 0.0, 0.02) * ramp(gap, 0.4, 0.3) * old.clear_of_fingers
     skin = halved(source.layer[3:]) * kept
     seam = ramp(blur(skin * ramp(gap, 0.02, 0.05), 2.5), 0.02, 0.3) * skin

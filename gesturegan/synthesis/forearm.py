@@ -36,7 +36,13 @@ class Bend:
         if max(abs(shift) / source.palm_length, abs(turn), abs(growth)) < 1e-4:
             return None
         down = -palm_direction(source.points) * np.exp(0.5j * turn)
-        return cls(complex(*target.points[WRIST, :2]), shift, turn, growth, down, source.palm_length)
+        palm = source.palm_length * np.exp(max(growth, 0))  # an enlarged wrist must still lie in the rigid part
+        return cls(complex(*target.points[WRIST, :2]), shift, turn, growth, down, palm)
+
+    @property
+    def lag(self) -> float:
+        """How far the hand's heel has gone, in palm lengths. Past `RIGID` the photo follows only part of the way."""
+        return abs(self.shift) / self.palm + abs(complex(self.turn, self.growth)) / 2
 
     @property
     def reach(self) -> float:

@@ -59,11 +59,12 @@ def pull(maps: Tensor, flow: Tensor) -> Tensor:
 class Capsules:
     """One pose, drawn at the guide's size. Tensors are (bones, pixels) unless they say otherwise."""
 
-    def __init__(self, joints: np.ndarray, device: torch.device | str = "cpu") -> None:
+    def __init__(self, joints: np.ndarray, device: torch.device | str = "cpu", arm: float = 1) -> None:
+        """`arm` is the forearm's scale against the palm's."""
         self.grid = pixel_grid(torch.device(device))
         self.palm = palm_length(joints)
         up = palm_direction(joints)
-        joints = np.vstack([joints, joints[WRIST] - np.array([up.real, up.imag, 0]) * self.palm])
+        joints = np.vstack([joints, joints[WRIST] - np.array([up.real, up.imag, 0]) * self.palm * arm])
         self.joints = joints
         self.flat = joints[:, 0] + 1j * joints[:, 1]
         self.starts, self.spans = self.flat[STARTS], self.flat[ENDS] - self.flat[STARTS]

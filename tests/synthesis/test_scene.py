@@ -7,7 +7,7 @@ from gesturegan import InputError, Pose
 from gesturegan.hands import kinematics
 from gesturegan.hands.detector import find_hands, separation
 from gesturegan.hands.presets import preset
-from gesturegan.hands.wrist import placed
+from gesturegan.hands.wrist import mirrored, placed
 from gesturegan.photos import read_photo
 from tests.support import EXAMPLES, difference, moved
 
@@ -23,6 +23,10 @@ def colour_at(picture, point):
 
 def is_skin(colour):
     return colour[0] > colour[2] + 15  # the example's wall is teal
+
+
+def skin_of(picture):
+    return is_skin(np.asarray(picture, float).transpose(2, 0, 1)).astype(np.uint8)
 
 
 def swung(hand, offset=(0.35, 0.1)):
@@ -87,6 +91,22 @@ def test_the_forearm_follows_the_wrist(scene):
     shift = 0.5 * hand.palm_length
     result, below_wrist = scene.render(placed(hand, shift)), hand.points[0, :2] + [0, 0.1 * hand.palm_length]
     assert is_skin(colour_at(result, below_wrist + [shift, 0])) and not is_skin(colour_at(result, below_wrist))
+
+
+def test_a_shifted_hand_leaves_no_spur_at_its_heel(scene):
+    hand = scene.hand()
+    shift, wrist = round(0.5 * hand.palm_length), round(hand.points[0, 1])
+    result, expected = skin_of(scene.render(placed(hand, shift))), np.roll(skin_of(scene.photo), shift, axis=1)
+    assert not (result & ~cv2.dilate(expected, np.ones((7, 7))))[:wrist].any()
+
+
+@pytest.mark.parametrize("change", [mirrored, lambda hand: placed(hand, scale=1.16)], ids=["mirrored", "enlarged"])
+def test_a_hand_joins_its_arm_without_a_step(scene, change):
+    hand = scene.hand()
+    wrist, reach = round(hand.points[0, 1]), round(0.2 * hand.palm_length)
+    rows = skin_of(scene.render(change(hand)))[wrist - reach : wrist + reach]
+    edges = np.stack([rows.argmax(1), rows[:, ::-1].argmax(1)])
+    assert np.abs(np.diff(edges)).max() < 0.04 * hand.palm_length
 
 
 def test_dark_skin_stays_dark(model):
