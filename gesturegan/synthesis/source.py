@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from gesturegan.hands.frame import HandFrame, frame_to_pixels
 from gesturegan.hands.pose import Pose
@@ -9,7 +10,7 @@ from gesturegan.hands.skeleton import BONES, inverse, transform
 from gesturegan.networks.checkpoint import Networks
 from gesturegan.networks.sizes import GUIDE_SIZE, HAND_SIZE, doubled, halved
 from gesturegan.synthesis.filters import blur, dilate
-from gesturegan.synthesis.guide import Capsules, ramp
+from gesturegan.synthesis.guide import Capsules, as_maps, pull, ramp
 from gesturegan.synthesis.layer import (
     cut_out,
     find_matte,
@@ -54,13 +55,18 @@ class SourceHand:
         # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
         unknown = halved(hole) > 0
         self.extent = unknown | (self.capsules.distance < 0.25)
+        # The crop repeats the photo's edge, so a finger that touches it runs on, and that streak is no background.
+        nearest, is_inside = self.nearest_inside(photo)
+        unknown |= pull(unknown.float(), nearest) > 0.5
         smooth = to_pixels(networks.plate(self.small[None], unknown[None].float())[0])
         size = int(np.clip(round(self.frame.span / GUIDE_SIZE) * GUIDE_SIZE, HAND_SIZE, MAX_PLATE_SIZE))
-        usable = ~unknown[0].cpu().numpy() & self.within(photo)
+        usable = ~unknown[0].cpu().numpy() & is_inside
         self.plate = Pyramid(textured_plate(self.frame.crop(photo, size), smooth, usable))
         self.to_plate = frame_to_pixels(size) @ self.frame.matrix
 
-    def within(self, photo: np.ndarray) -> np.ndarray:
-        """Which of the guide's pixels lie inside the photo."""
+    def nearest_inside(self, photo: np.ndarray) -> tuple[Tensor, np.ndarray]:
+        """For each of the guide's pixels, the nearest place (2, H, W) in the photo, and whether that is its own."""
         places = transform(self.capsules.grid.T.cpu().numpy(), inverse(self.frame.matrix))
-        return ((places >= 0) & (places < photo.shape[1::-1])).all(1).reshape(GUIDE_SIZE, GUIDE_SIZE)
+        nearest = places.clip(0, np.array(photo.shape[1::-1]) - 1)
+        is_inside = (nearest == places).all(1).reshape(GUIDE_SIZE, GUIDE_SIZE)
+        return as_maps(self.capsules.tensor(transform(nearest, self.frame.matrix).T.copy())), is_inside

@@ -100,11 +100,17 @@ def test_a_shifted_hand_leaves_no_spur_at_its_heel(scene):
     assert not (result & ~cv2.dilate(expected, np.ones((7, 7))))[:wrist].any()
 
 
-@pytest.mark.parametrize("change", [mirrored, lambda hand: placed(hand, scale=1.16)], ids=["mirrored", "enlarged"])
-def test_a_hand_joins_its_arm_without_a_step(scene, change):
+def test_a_slightly_larger_hand_is_as_wide_as_its_arm_at_the_wrist(scene):
+    hand = scene.hand()
+    row = round(hand.points[0, 1] + 0.02 * hand.palm_length)
+    before, after = (skin_of(each)[row].sum() for each in (scene.photo, scene.render(placed(hand, scale=1.15))))
+    assert after == pytest.approx(before, rel=0.04)
+
+
+def test_a_mirrored_hand_joins_its_arm_without_a_step(scene):
     hand = scene.hand()
     wrist, reach = round(hand.points[0, 1]), round(0.2 * hand.palm_length)
-    rows = skin_of(scene.render(change(hand)))[wrist - reach : wrist + reach]
+    rows = skin_of(scene.render(mirrored(hand)))[wrist - reach : wrist + reach]
     edges = np.stack([rows.argmax(1), rows[:, ::-1].argmax(1)])
     assert np.abs(np.diff(edges)).max() < 0.04 * hand.palm_length
 
@@ -178,3 +184,11 @@ def test_a_fingertip_that_the_keypoints_fall_short_of_leaves_no_ghost(model, sce
     points[3:5] = points[2] + 0.15 * (points[3:5] - points[2])
     short = model.open(scene.photo, [Pose(points, hand.side)])
     assert not is_skin(colour_at(short.render(preset("fist", short.hand())), hand.points[4]))
+
+
+def test_a_finger_cut_by_the_photos_edge_leaves_no_streak(model, scene):
+    hand = scene.hand()
+    top = round(hand.points[11, 1])
+    on_black = scene.photo * skin_of(scene.photo)[..., None]
+    cut = model.open(on_black[top:], [Pose(hand.points - [0, top, 0], hand.side)])
+    assert np.asarray(cut.render(preset("fist", cut.hand())))[:10].max() < 50
