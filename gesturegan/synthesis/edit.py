@@ -13,7 +13,7 @@ from gesturegan.synthesis.filters import blur, dilate, distance_outside
 from gesturegan.synthesis.forearm import Bend
 from gesturegan.synthesis.guide import ENDS, STARTS, Capsules, Guide, as_maps, pull, ramp
 from gesturegan.synthesis.layer import SKIN_REACH, generator_inputs, to_absolute
-from gesturegan.synthesis.source import SourceHand
+from gesturegan.synthesis.source import NEAR_BONES, SourceHand
 
 STILL = 0.025  # palm lengths: what moved less than this fades back into the photo's own pixels
 DRAWN_REACH = 0.36  # palm lengths from the skeleton
@@ -47,7 +47,7 @@ class Edit:
         travelled = travel(source.pose, target) + is_mirrored  # even a joint on the mirror's line has new skin
         moved = along_bones(capsules, travelled)
         vacated = disturbed(source.capsules, along_bones(source.capsules, travelled), source.extent)
-        covered = disturbed(capsules, moved, capsules.distance < 0.25)
+        covered = disturbed(capsules, moved, capsules.distance < NEAR_BONES)
         self.vacated, self.covered = doubled(vacated), doubled(covered)
 
         self.hole, alpha = source.hole, logit[0].sigmoid()

@@ -24,6 +24,7 @@ from gesturegan.synthesis.texture import skin_grain, textured_plate
 from gesturegan.synthesis.view import Pyramid
 
 FRINGE = 2.5  # frame pixels around the matte that still hold some of the hand's colour
+NEAR_BONES = 0.25  # palm lengths around the skeleton that change when it moves, whatever the matte says
 MAX_PLATE_SIZE = 1536
 
 
@@ -54,7 +55,7 @@ class SourceHand:
         self.hole = ramp(blur(hole, 1.2), 0.1, 0.9) * doubled(1 - arm)
         # The forearm is filled in too, or its colour would spread into the plate, but it is not erased.
         unknown = halved(hole) > 0
-        self.extent = unknown | (self.capsules.distance < 0.25)
+        self.extent = unknown | (self.capsules.distance < NEAR_BONES)
         # The crop repeats the photo's edge, so a finger that touches it runs on, and that streak is no background.
         nearest, is_inside = self.nearest_inside(photo)
         unknown |= pull(unknown.float(), nearest) > 0.5
