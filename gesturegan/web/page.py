@@ -14,7 +14,7 @@ from starlette.middleware import Middleware
 from gesturegan.errors import InputError
 from gesturegan.files import bundled
 from gesturegan.hands.pose_files import MAX_JSON_BYTES
-from gesturegan.hands.presets import EVERYDAY, PRESETS
+from gesturegan.hands.presets import EVERYDAY, PRESETS, preset
 from gesturegan.hands.skeleton import BONES, FINGERS
 from gesturegan.photos import MAX_BYTES, photos_in
 from gesturegan.recognition.recognizer import Recognizer
@@ -100,9 +100,10 @@ def build_page(model: GestureGAN, reading: ReadingService, shelf: Shelf) -> gr.B
 
 
 def housekeep(model: GestureGAN, reading: ReadingService, shelf: Shelf) -> None:
-    """Load the detector before the first visitor needs it, then delete old photos even when nobody calls."""
+    """Warm up the networks before the first visitor needs them, then delete old photos even when nobody calls."""
     for example in photos_in(EXAMPLES)[:1]:
-        model.open(example)
+        scene = model.open(example)
+        scene.render({index: preset("fist", hand) for index, hand in enumerate(scene.hands)})
     while True:
         time.sleep(SWEEP_SECONDS)
         shelf.sweep()
