@@ -35,8 +35,16 @@ export function make(tag, attributes, ...children) {
 /** @param {string} url */
 export const fetchBlob = async (url) => (await fetch(url)).blob();
 
-/** @param {string} url */
-export const decode = async (url) => createImageBitmap(await fetchBlob(url));
+/**
+ * The picture in a base64 data URL. `fetch` would take each frame of a drag through the browser's network stack.
+ * @param {string} url
+ */
+export async function decode(url) {
+  const text = atob(url.slice(url.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return createImageBitmap(new Blob([bytes]));
+}
 
 /**
  * @param {string} url
