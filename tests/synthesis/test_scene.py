@@ -103,7 +103,7 @@ def test_a_shifted_hand_leaves_no_spur_at_its_heel(scene):
 def test_a_slightly_larger_hand_is_as_wide_as_its_arm_at_the_wrist(scene):
     hand = scene.hand()
     row = round(hand.points[0, 1] + 0.02 * hand.palm_length)
-    before, after = (skin_of(each)[row].sum() for each in (scene.photo, scene.render(placed(hand, scale=1.15))))
+    before, after = (int(skin_of(each)[row].sum()) for each in (scene.photo, scene.render(placed(hand, scale=1.15))))
     assert after == pytest.approx(before, rel=0.04)
 
 
